@@ -1,0 +1,51 @@
+"""ICDAR text: a line a word, holding its points, an optional language and its text."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+
+from ..text.scripts import to_arabic_digits
+from .labels import Label, parse_lines
+
+IGNORED = "###"
+_LANGUAGES = frozenset(
+    {"arabic", "english", "latin", "chinese", "japanese", "korean", "bangla", "hindi"}
+    | {"symbols", "mixed", "none"}
+)
+_NUMBER = re.compile(r"\s*-?[0-9]+(\.[0-9]+)?\s*")
+
+
+def read(path: Path) -> list[Label]:
+    return parse_lines(path, parse)
+
+
+def parse(line: str) -> Label:
+    fields = line.split(",")
+    # The text may be a number, so the last field is never a coordinate.
+    numbers = next(
+        (i for i, field in enumerate(fields[:-1]) if not _NUMBER.fullmatch(field)), len(fields) - 1
+    )
+    numbers -= numbers % 2
+    if not numbers:
+        raise ValueError("expected x,y points and then the text, separated by commas")
+    rest = fields[numbers:]
+    language = rest[0].strip().lower()
+    if len(rest) > 1 and language in _LANGUAGES:
+        rest = rest[1:]
+    text = ",".join(rest).strip()
+    if language == "arabic":  # EvArEST types Arabic-Indic digits as ASCII under this tag.
+        text = to_arabic_digits(text)
+    polygon = np.array(fields[:numbers], np.float32).reshape(-1, 2)
+    return Label(polygon, "" if text == IGNORED else text, ignored=text == IGNORED)
+
+
+def write(path: Path, labels: Iterable[Label]) -> None:
+    lines = []
+    for label in labels:
+        points = [str(round(float(value))) for value in label.polygon.ravel()]
+        # Without a language between them, the text 1,000,000 would pass for one more point.
+        language = ["None"] if "," in label.text else []
+        lines.append(",".join([*points, *language, IGNORED if label.ignored else label.text]))
+    path.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")

@@ -1,0 +1,1 @@
+"""Character sets, text order and line grouping."""

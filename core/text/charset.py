@@ -1,0 +1,44 @@
+"""The characters that a reader knows, and their numbers."""
+
+import string
+import unicodedata
+from collections.abc import Iterable
+
+from .scripts import ARABIC_DIGITS, ASCII_DIGITS, TATWEEL
+
+ARABIC_LETTERS = "ءآأؤإئابةتثجحخدذرزسشصضطظعغفقكلمنهوىي"
+PUNCTUATION = " .,:;!?'\"-/()[]&%+*=@#$€£_،؛؟٪"
+DEFAULT_CHARACTERS = (
+    ARABIC_LETTERS + string.ascii_letters + ASCII_DIGITS + ARABIC_DIGITS + PUNCTUATION
+)
+
+BLANK = 0
+"""CTC's blank, and the Transformer decoder's start and end."""
+
+_LOOKALIKES = str.maketrans("یکٱ’‘´`“”–—۰۱۲۳۷۸۹", "يكا''''\"\"--٠١٢٣٧٨٩", TATWEEL)
+
+
+def normalise(text: str) -> str:
+    """Text as a reader is taught to write it: plain letters, without tatweel or vowel marks."""
+    text = unicodedata.normalize("NFKC", text.translate(_LOOKALIKES)).translate(_LOOKALIKES)
+    kept = (char for char in text if unicodedata.category(char) not in ("Mn", "Cf"))
+    return " ".join("".join(kept).split())
+
+
+class Charset:
+    def __init__(self, characters: str) -> None:
+        self.characters = characters
+        self._numbers = {char: number for number, char in enumerate(characters, 1)}
+
+    def __len__(self) -> int:
+        """The number of classes, the blank included."""
+        return len(self.characters) + 1
+
+    def covers(self, text: str) -> bool:
+        return all(char in self._numbers for char in text)
+
+    def encode(self, text: str) -> list[int]:
+        return [self._numbers[char] for char in text]
+
+    def decode(self, numbers: Iterable[int]) -> str:
+        return "".join(self.characters[number - 1] for number in numbers if number != BLANK)

@@ -1,0 +1,32 @@
+"""Which script a piece of text is in, and the forms in which texts are compared."""
+
+import re
+import unicodedata
+
+ASCII_DIGITS = "0123456789"
+ARABIC_DIGITS = "٠١٢٣٤٥٦٧٨٩"
+TATWEEL = "ـ"
+
+_ARABIC_LETTER = re.compile("[\u0621-\u064a]")
+_LATIN_LETTER = re.compile("[A-Za-z]")
+_TO_ARABIC_DIGITS = str.maketrans(ASCII_DIGITS, ARABIC_DIGITS)
+_TO_ASCII_DIGITS = str.maketrans(ARABIC_DIGITS + "۰۱۲۳۴۵۶۷۸۹", ASCII_DIGITS * 2)
+
+
+def has_arabic(text: str) -> bool:
+    """Whether there is an Arabic letter; digits and punctuation do not count."""
+    return _ARABIC_LETTER.search(text) is not None
+
+
+def has_latin(text: str) -> bool:
+    return _LATIN_LETTER.search(text) is not None
+
+
+def to_arabic_digits(text: str) -> str:
+    return text.translate(_TO_ARABIC_DIGITS)
+
+
+def fold(text: str) -> str:
+    """The form that scores compare: lower-case letters and ASCII digits, and nothing else."""
+    text = unicodedata.normalize("NFKC", text).casefold().translate(_TO_ASCII_DIGITS)
+    return "".join(char for char in text if char.isalnum() and char != TATWEEL)
