@@ -1,0 +1,69 @@
+"""Scores the models on a labelled folder."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar
+
+import numpy as np
+
+from ..arrays import Pixels
+from ..errors import ImageError, LafitaError
+from ..formats import crops
+from ..formats.folders import read_photos
+from ..formats.labels import LabelledCrop, LabelledPhoto
+from ..images import load_image
+from ..pipeline import Lafita
+from ..settings import DEFAULTS, DETECTORS, Settings
+from .scores import CropTally, PhotoTally
+
+Item = TypeVar("Item", LabelledCrop, LabelledPhoto)
+Progress: TypeAlias = Callable[[Sequence[Any]], Iterable[Any]]
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    images: int
+    scores: dict[str, float]
+    """Percentages by name."""
+
+
+def evaluate(
+    lafita: Lafita, folder: Path, settings: Settings = DEFAULTS, progress: Progress = iter
+) -> Evaluation:
+    """Score exactly what `read` returns for a folder of photos, or `read_crop` for crops."""
+    if crops.holds_crops(folder):
+        labelled = crops.read(folder)
+        if not labelled:
+            raise LafitaError(f"{folder / crops.FILE_NAME} lists no images")
+        words = CropTally()
+        for crop, pixels in _load(labelled, progress):
+            words.add(lafita.read_crop(pixels, settings).text, crop.text)
+        return Evaluation(len(labelled), words.scores())
+
+    photos, tally = read_photos(folder), PhotoTally()
+    for photo, pixels in _load(photos, progress):
+        result = lafita.read(pixels, settings)
+        found = result.lines if photo.whole_lines else result.words
+        tally.add([(np.array(item.polygon), item.text) for item in found], photo.labels)
+    transcribed = any(label.text for photo in photos for label in photo.labels)
+    return Evaluation(len(photos), tally.detection() | (tally.end_to_end() if transcribed else {}))
+
+
+def evaluate_detectors(lafita: Lafita, folder: Path) -> dict[str, float]:
+    """Each detector's F on its own, before a reader has dropped or split any region."""
+    tallies = {name: PhotoTally() for name in DETECTORS}
+    for photo, pixels in _load(read_photos(folder), iter):
+        analysis = lafita.analyse(pixels)
+        for name, tally in tallies.items():
+            regions = analysis.trace(Settings(detector=name)).regions
+            tally.add([(region.strip.polygon, "") for region in regions], photo.labels)
+    return {f"{name}_f": tally.detection()["detection_f"] for name, tally in tallies.items()}
+
+
+def _load(items: Sequence[Item], progress: Progress) -> Iterator[tuple[Item, Pixels]]:
+    for item in progress(items):
+        try:
+            yield item, load_image(item.path)
+        except ImageError as error:
+            raise LafitaError(f"{item.path}: {error}") from None

@@ -1,0 +1,47 @@
+"""Pairs predicted outlines with labelled ones."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+
+from ..arrays import Array, Polygon
+from ..formats.labels import Label
+from ..geometry import to_shape
+
+MIN_IOU = 0.5
+
+
+@dataclass(frozen=True)
+class Matching:
+    """Indices into the predictions and the labels. Ignored ones of either appear nowhere."""
+
+    pairs: list[tuple[int, int]]
+    spurious: list[int]
+    missed: list[int]
+
+
+def match(predictions: Sequence[Polygon], labels: Sequence[Label]) -> Matching:
+    """Drop predictions mostly inside an ignored region, then pair one to one, best IoU first."""
+    predicted, labelled = _shapes(predictions), _shapes([label.polygon for label in labels])
+    ignored = np.array([label.ignored for label in labels], bool)
+    ones, others = shapely.STRtree(labelled).query(predicted, "intersects")
+    shared = shapely.area(shapely.intersection(predicted[ones], labelled[others]))
+    own = shapely.area(predicted[ones])
+    iou = shared / (own + shapely.area(labelled[others]) - shared)
+
+    spurious = set(range(len(predictions))) - set(ones[ignored[others] & (shared > own / 2)])
+    missed = set(np.flatnonzero(~ignored).tolist())
+    pairs = []
+    for i in np.argsort(-iou, kind="stable"):
+        one, other = int(ones[i]), int(others[i])
+        if iou[i] > MIN_IOU and one in spurious and other in missed:
+            pairs.append((one, other))
+            spurious.remove(one)
+            missed.remove(other)
+    return Matching(pairs, sorted(spurious), sorted(missed))
+
+
+def _shapes(polygons: Sequence[Polygon]) -> Array:
+    return np.array([to_shape(polygon) for polygon in polygons], dtype=object)

@@ -1,0 +1,64 @@
+"""Running totals, and the percentages that follow from them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rapidfuzz.distance import Levenshtein
+
+from ..arrays import Polygon
+from ..formats.labels import Label
+from ..text.scripts import fold
+from .matching import match
+
+
+@dataclass
+class PhotoTally:
+    predicted: int = 0
+    labelled: int = 0
+    found: int = 0
+    read: int = 0
+
+    def add(self, predictions: Sequence[tuple[Polygon, str]], labels: Sequence[Label]) -> None:
+        matching = match([polygon for polygon, _ in predictions], labels)
+        self.found += len(matching.pairs)
+        self.predicted += len(matching.pairs) + len(matching.spurious)
+        self.labelled += len(matching.pairs) + len(matching.missed)
+        self.read += sum(fold(predictions[p][1]) == fold(labels[t].text) for p, t in matching.pairs)
+
+    def detection(self) -> dict[str, float]:
+        return self._scores("detection", self.found)
+
+    def end_to_end(self) -> dict[str, float]:
+        return self._scores("end_to_end", self.read)
+
+    def _scores(self, name: str, right: int) -> dict[str, float]:
+        return {
+            f"{name}_precision": _percent(right, self.predicted),
+            f"{name}_recall": _percent(right, self.labelled),
+            f"{name}_f": _percent(2 * right, self.predicted + self.labelled),
+        }
+
+
+@dataclass
+class CropTally:
+    crops: int = 0
+    right: int = 0
+    characters: int = 0
+    edits: int = 0
+
+    def add(self, prediction: str, label: str) -> None:
+        prediction, label = fold(prediction), fold(label)
+        self.crops += 1
+        self.right += prediction == label
+        self.characters += len(label)
+        self.edits += Levenshtein.distance(prediction, label)
+
+    def scores(self) -> dict[str, float]:
+        return {
+            "word_accuracy": _percent(self.right, self.crops),
+            "character_accuracy": _percent(self.characters - self.edits, self.characters),
+        }
+
+
+def _percent(part: int, whole: int) -> float:
+    return 100 * part / whole if whole else 0.0

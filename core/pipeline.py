@@ -1,0 +1,110 @@
+"""From a photo to its text: pixels → maps → regions → words → lines."""
+
+import os
+import threading
+from collections.abc import Collection
+from functools import cached_property
+from pathlib import Path
+
+from .arrays import Pixels
+from .errors import LafitaError
+from .geometry import box
+from .images import ImageSource, load_image
+from .layout import arrange, make_line
+from .postprocess import boundary, pan
+from .postprocess.trace import Maps, Trace
+from .recognition import read_strips, split_at_spaces
+from .results import Result
+from .runtime.cards import SHIPPED_WEIGHTS, ModelName, card_path, weights_path
+from .runtime.device_names import device_name
+from .runtime.models import Detector, Reader
+from .settings import DEFAULTS, DETECTORS, DetectorName, Settings
+from .strips import Strip
+from .text.decoding import Reading
+
+MAX_REMEMBERED_READINGS = 20_000
+
+
+class Lafita:
+    """Finds and reads text. Each model loads when first needed; threads may share an instance.
+
+    `weights` is a folder of models; the shipped detector or reader stands in for one it lacks.
+    `device` is auto, cpu, cuda or cuda:N. They default to $LAFITA_WEIGHTS and $LAFITA_DEVICE.
+    """
+
+    def __init__(
+        self, weights: str | os.PathLike[str] | None = None, device: str | None = None
+    ) -> None:
+        self.weights = Path(weights or os.environ.get("LAFITA_WEIGHTS") or SHIPPED_WEIGHTS)
+        self.device = device_name(device)
+        if not (self._holds("detector") or self._holds("reader")):
+            raise LafitaError(f"{self.weights} holds no detector.safetensors or reader.safetensors")
+
+    @cached_property
+    def detector(self) -> Detector:
+        return Detector(self.weights if self._holds("detector") else SHIPPED_WEIGHTS, self.device)
+
+    @cached_property
+    def reader(self) -> Reader:
+        return Reader(self.weights if self._holds("reader") else SHIPPED_WEIGHTS, self.device)
+
+    def read(self, image: ImageSource, settings: Settings = DEFAULTS) -> Result:
+        """Find and read all the text in a photo."""
+        return self.analyse(image, (settings.detector,)).read(settings)
+
+    def read_crop(self, image: ImageSource, settings: Settings = DEFAULTS) -> Result:
+        """Read a picture that is one word or line, without detection."""
+        pixels = load_image(image)
+        size = (pixels.shape[1], pixels.shape[0])
+        whole = [Strip.from_corners(box(*size))]
+        [(strip, reading)] = read_strips(self.reader, settings.reader, pixels, whole, (0, 0))
+        words = split_at_spaces(strip, reading)
+        return Result(*size, (make_line(words, strip, size),) if words else ())
+
+    def analyse(
+        self, image: ImageSource, detectors: Collection[DetectorName] = DETECTORS
+    ) -> "Analysis":
+        """Run the detector once, so that any settings can be tried on its maps."""
+        pixels = load_image(image)
+        return Analysis(self, pixels, self.detector.maps(pixels, detectors))
+
+    def _holds(self, model: ModelName) -> bool:
+        return any(path(self.weights, model).exists() for path in (weights_path, card_path))
+
+
+class Analysis:
+    """A photo with its detector's maps. An outline that was read before is not read again."""
+
+    def __init__(self, lafita: Lafita, pixels: Pixels, maps: dict[DetectorName, Maps]) -> None:
+        self.pixels, self.maps = pixels, maps
+        self._lafita = lafita
+        self._readings: dict[tuple[str, bytes], tuple[Strip, Reading]] = {}
+        self._lock = threading.Lock()
+
+    def trace(self, settings: Settings = DEFAULTS) -> Trace:
+        """Post-process the maps of `settings.detector`, keeping each step's output."""
+        if settings.detector not in self.maps:
+            raise LafitaError(f"this photo was analysed without the {settings.detector} detector")
+        maps = self.maps[settings.detector]
+        if settings.detector == "pan":
+            return pan.find_regions(maps, settings.pan)
+        return boundary.find_regions(maps, settings.boundary, self._lafita.detector.architecture.rim)
+
+    def read(self, settings: Settings = DEFAULTS, trace: Trace | None = None) -> Result:
+        """Read the regions that `settings` find. Pass their `trace` if you already have it."""
+        regions = (trace or self.trace(settings)).regions
+        strips = {(settings.reader, r.strip.polygon.tobytes()): r.strip for r in regions}
+        with self._lock:
+            if len(self._readings) > MAX_REMEMBERED_READINGS:
+                self._readings.clear()
+            new = {key: strip for key, strip in strips.items() if key not in self._readings}
+            read = read_strips(self._lafita.reader, settings.reader, self.pixels, [*new.values()])
+            self._readings.update(zip(new, read, strict=True))
+            found = [self._readings[key] for key in strips]
+        words = [
+            word
+            for strip, reading in found
+            if reading.per_character >= settings.min_confidence
+            for word in split_at_spaces(strip, reading)
+        ]
+        return arrange(words, (self.pixels.shape[1], self.pixels.shape[0]))

@@ -1,0 +1,1 @@
+"""Pure functions from a detector's maps to word outlines."""

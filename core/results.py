@@ -1,0 +1,62 @@
+"""What reading a photo returns. Coordinates are pixels of the upright original."""
+
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from .text.order import Direction
+
+Points: TypeAlias = tuple[tuple[float, float], ...]
+"""An outline, clockwise from the text's top left: its top edge, then its bottom edge."""
+
+
+@dataclass(frozen=True)
+class Word:
+    text: str
+    polygon: Points
+    score: float
+    """The probability that the reader gives to this exact text."""
+
+
+@dataclass(frozen=True)
+class Line:
+    direction: Direction
+    polygon: Points
+    words: tuple[Word, ...]
+    """In reading order."""
+
+    @property
+    def text(self) -> str:
+        """In logical order."""
+        return " ".join(word.text for word in self.words)
+
+
+@dataclass(frozen=True)
+class Result:
+    width: int
+    height: int
+    lines: tuple[Line, ...]
+    """In reading order."""
+
+    @property
+    def text(self) -> str:
+        return "\n".join(line.text for line in self.lines)
+
+    @property
+    def words(self) -> tuple[Word, ...]:
+        return tuple(word for line in self.lines for word in line.words)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The object that `lafita read --format jsonl` writes, without its `image`."""
+        lines = [
+            {
+                "text": line.text,
+                "direction": line.direction,
+                "polygon": [list(point) for point in line.polygon],
+                "words": [
+                    {"text": w.text, "polygon": [list(p) for p in w.polygon], "score": w.score}
+                    for w in line.words
+                ],
+            }
+            for line in self.lines
+        ]
+        return {"width": self.width, "height": self.height, "lines": lines}
