@@ -1,0 +1,60 @@
+"""Argument types, and the options that several subcommands share."""
+
+import argparse
+import math
+from pathlib import Path
+
+from ..settings import DEFAULTS, DETECTORS, READERS, Settings
+
+
+def positive_int(text: str) -> int:
+    if (value := int(text)) < 1:
+        raise argparse.ArgumentTypeError("must be 1 or more")
+    return value
+
+
+def whole_number(text: str) -> int:
+    if (value := int(text)) < 0:
+        raise argparse.ArgumentTypeError("must be 0 or more")
+    return value
+
+
+def positive_float(text: str) -> float:
+    if not 0 < (value := float(text)) < math.inf:
+        raise argparse.ArgumentTypeError("must be above 0")
+    return value
+
+
+def add_device(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--device", help="auto, cpu, cuda or cuda:N (default: $LAFITA_DEVICE, or auto)"
+    )
+
+
+def add_models(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--weights",
+        type=Path,
+        metavar="FOLDER",
+        help="use the models in this folder (default: $LAFITA_WEIGHTS, or the shipped ones)",
+    )
+    add_device(parser)
+
+
+def add_reading_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--task",
+        choices=("photo", "crop"),
+        help="find the text first, or take each image as one word or line",
+    )
+    parser.add_argument(
+        "--detector", choices=DETECTORS, default=DEFAULTS.detector, help="(default: %(default)s)"
+    )
+    parser.add_argument(
+        "--reader", choices=READERS, default=DEFAULTS.reader, help="(default: %(default)s)"
+    )
+    add_models(parser)
+
+
+def settings_from(args: argparse.Namespace) -> Settings:
+    return Settings(detector=args.detector, reader=args.reader)

@@ -1,0 +1,36 @@
+"""Parses the command line, and turns expected faults into one line and an exit status."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from ..errors import LafitaError
+from . import app, evaluate, fonts, read, synth, train
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    parser = argparse.ArgumentParser(
+        "lafita", description="Find and read Arabic and English text in photos."
+    )
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for module in (app, read, evaluate, fonts, synth, train):
+        name = module.__name__.rpartition(".")[2]
+        command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
+        command.set_defaults(run=module.run)
+        module.configure(command)
+    args = parser.parse_args(arguments)
+    try:
+        return int(args.run(args))
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # The reader of our output has finished, as `head` does.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except (LafitaError, OSError) as error:
+        print(f"lafita: {error}", file=sys.stderr)
+        return 2

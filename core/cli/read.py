@@ -1,0 +1,50 @@
+"""Read the text in photos."""
+
+import argparse
+import json
+import sys
+from pathlib import Path
+
+from ..errors import ImageError, LafitaError
+from .arguments import add_reading_options, settings_from
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "paths", type=Path, nargs="+", metavar="PATH", help="an image, or a folder of images"
+    )
+    add_reading_options(parser)
+    parser.add_argument("--format", choices=("text", "jsonl"), default="text", help="(default: text)")
+
+
+def run(args: argparse.Namespace) -> int:
+    from tqdm import tqdm
+
+    from ..images import find_images
+    from ..pipeline import Lafita
+
+    paths = list(find_images(args.paths))
+    if not paths:
+        raise LafitaError(f"no images in {', '.join(map(str, args.paths))}")
+    lafita, settings = Lafita(args.weights, args.device), settings_from(args)
+    read = lafita.read_crop if args.task == "crop" else lafita.read
+    several = len(paths) > 1
+    status = 0
+    for path in tqdm(paths, unit=" images", leave=False, disable=None if several else True):
+        try:
+            result = read(path, settings)
+        except ImageError as error:
+            status = 1
+            tqdm.write(f"{path}: {error}", sys.stderr)
+            record, text = {"error": str(error)}, ""
+        else:
+            record = result.to_dict()
+            text = f"==> {path} <==\n{result.text}\n" if several else result.text
+            if not result.lines:
+                tqdm.write(f"{path}: no text found", sys.stderr)
+        if args.format == "jsonl":
+            text = json.dumps({"image": str(path), **record}, ensure_ascii=False)
+        if text:
+            tqdm.write(text, sys.stdout)
+            sys.stdout.flush()
+    return status

@@ -1,0 +1,40 @@
+"""Render labelled Arabic and English words or scenes."""
+
+import argparse
+from pathlib import Path
+
+from .arguments import positive_int, whole_number
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "kind", choices=("words", "scenes"), help="crops for a reader, or photos for a detector"
+    )
+    parser.add_argument("out", type=Path, metavar="FOLDER", help="a new or empty folder")
+    parser.add_argument("--count", type=positive_int, default=1000, help="(default: 1000)")
+    parser.add_argument(
+        "--photos",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FOLDER",
+        help="labelled training photos that lend backgrounds and words; may be repeated",
+    )
+    parser.add_argument(
+        "--fonts", type=Path, metavar="FOLDER", help="(default: where `lafita fonts` puts them)"
+    )
+    parser.add_argument("--seed", type=whole_number, default=0, help="(default: 0)")
+    parser.add_argument("--workers", type=positive_int, help="processes (default: one a core)")
+
+
+def run(args: argparse.Namespace) -> int:
+    from tqdm import tqdm
+
+    from ..training.synth.folders import gather, write_folder
+    from ..training.synth.fonts import DEFAULT_FOLDER
+
+    materials = gather(args.fonts or DEFAULT_FOLDER, args.photos, args.seed)
+    written = write_folder(args.kind, args.out, args.count, materials, args.seed, args.workers)
+    count = sum(1 for _ in tqdm(written, total=args.count, unit=f" {args.kind}", disable=None))
+    print(f"Wrote {count} {args.kind} to {args.out}")
+    return 0

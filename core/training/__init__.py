@@ -1,0 +1,1 @@
+"""Synthetic data, targets, losses and the training loop. Inference never imports it."""

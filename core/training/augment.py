@@ -1,0 +1,34 @@
+"""Changes of colour, light and sharpness that leave labels true."""
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from ..arrays import Pixels
+from ..images import rescale, resize
+
+
+def log_uniform(rng: Generator, low: float, high: float) -> float:
+    return float(np.exp(rng.uniform(np.log(low), np.log(high))))
+
+
+def recolour(pixels: Pixels, rng: Generator, invert: float) -> Pixels:
+    """Shift hue, saturation, contrast and brightness; make a negative with chance `invert`."""
+    saturation = 0.0 if rng.random() < 0.08 else rng.uniform(0.6, 1.3)
+    mix = saturation * np.eye(3) + (1 - saturation) / 3
+    if rng.random() < 0.4:
+        mix = mix[rng.permutation(3)]
+    gain = rng.uniform(0.6, 1.25) * rng.uniform(0.92, 1.08, 3)
+    if rng.random() < invert:
+        gain = -gain
+    offset = 128 * (1 - gain) + rng.uniform(-30, 30)
+    return cv2.transform(pixels, np.column_stack([mix * gain[:, None], offset]))
+
+
+def soften(pixels: Pixels, rng: Generator, chance: float) -> Pixels:
+    """With the given chance, blur the picture or lose some of its resolution."""
+    if rng.random() >= chance:
+        return pixels
+    if rng.random() < 0.5:
+        return cv2.GaussianBlur(pixels, (0, 0), rng.uniform(0.4, 1.0))
+    return resize(rescale(pixels, rng.uniform(0.5, 0.85)), (pixels.shape[1], pixels.shape[0]))

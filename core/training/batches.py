@@ -1,0 +1,58 @@
+"""Draws batches from several folders at once, in worker processes where that helps."""
+
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+
+import cv2
+import numpy as np
+import torch
+from numpy.random import Generator
+from torch import Tensor
+from torch.utils.data import DataLoader, IterableDataset, get_worker_info
+
+from ..arrays import Array
+from ..errors import LafitaError
+from .recipe import Source
+
+
+class Batches(IterableDataset[dict[str, Array]]):
+    def __init__(self, sources: Sequence[Source], size: int) -> None:
+        if not sources:
+            raise LafitaError("nothing to train on: give --data FOLDER or --recipe FILE")
+        shares = np.array([source.share for source in sources])
+        self.shares = shares / shares.sum()
+        self.size = size
+        self.seed = 0
+
+    @abstractmethod
+    def make(self, rng: Generator) -> dict[str, Array]:
+        """One batch, with the pictures under `pixels`."""
+
+    def pick_sources(self, rng: Generator) -> list[int]:
+        """For each sample of a batch, the index of its source."""
+        return list(rng.choice(len(self.shares), self.size, p=self.shares))
+
+    def __iter__(self) -> Iterator[dict[str, Array]]:
+        cv2.setNumThreads(1)  # The pictures are small, and the other cores are taken.
+        worker = get_worker_info()
+        rng = np.random.default_rng([self.seed, worker.id if worker else 0])
+        while True:
+            yield self.make(rng)
+
+    def feed(
+        self, device: torch.device, workers: int | None, seed: int
+    ) -> Iterator[dict[str, Tensor]]:
+        """Batches on `device`; workers prepare and pin the next ones while it computes."""
+        self.seed = seed
+        if workers is None:
+            cores = torch.get_num_threads()
+            workers = max(cores - 1, 1) if device.type == "cuda" else cores // 8
+        loader = DataLoader(
+            self,
+            batch_size=None,
+            num_workers=workers,
+            pin_memory=device.type == "cuda",
+            prefetch_factor=4 if workers else None,
+        )
+        for batch in loader:
+            yield {key: value.to(device, non_blocking=True) for key, value in batch.items()}

@@ -1,0 +1,1 @@
+"""Renders labelled words and scenes."""
