@@ -54,6 +54,14 @@ def load_image(source: ImageSource) -> Pixels:
         raise ImageError(cause) from error
 
 
+def load_named(path: Path) -> Pixels:
+    """For work that one bad file must stop: the error says which file it was."""
+    try:
+        return load_image(path)
+    except ImageError as error:
+        raise ImageError(f"{path}: {error}") from None
+
+
 def find_images(paths: Iterable[Path]) -> Iterator[Path]:
     """Yield each file as it is, and the images directly inside each folder, by name."""
     for path in paths:

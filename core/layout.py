@@ -50,7 +50,7 @@ def _join(strips: Sequence[Strip]) -> Strip:
     (left, top), (right, bottom) = level.min(0), level.max(0)
     if bottom - top < 1.7 * max(strip.height for strip in strips):
         corners = np.array([(left, top), (right, top), (right, bottom), (left, bottom)])
-        return Strip.from_corners(corners @ axes)
+        return Strip.from_outline(corners @ axes)
     # Where neighbours overlap, the edge would double back and cross itself.
     steps = np.diff(chain.spine, axis=0)
     joins = np.cumsum([len(strip.top) for strip in strips])[:-1]

@@ -56,7 +56,7 @@ class Lafita:
         """Read a picture that is one word or line, without detection."""
         pixels = load_image(image)
         size = (pixels.shape[1], pixels.shape[0])
-        whole = [Strip.from_corners(box(*size))]
+        whole = [Strip.from_outline(box(*size))]
         [(strip, reading)] = read_strips(self.reader, settings.reader, pixels, whole, (0, 0))
         words = split_at_spaces(strip, reading)
         return Result(*size, (make_line(words, strip, size),) if words else ())
@@ -88,7 +88,9 @@ class Analysis:
         maps = self.maps[settings.detector]
         if settings.detector == "pan":
             return pan.find_regions(maps, settings.pan)
-        return boundary.find_regions(maps, settings.boundary, self._lafita.detector.architecture.rim)
+        return boundary.find_regions(
+            maps, settings.boundary, self._lafita.detector.architecture.rim
+        )
 
     def read(self, settings: Settings = DEFAULTS, trace: Trace | None = None) -> Result:
         """Read the regions that `settings` find. Pass their `trace` if you already have it."""

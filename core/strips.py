@@ -22,9 +22,10 @@ class Strip:
     bottom: Array
 
     @classmethod
-    def from_corners(cls, corners: Polygon) -> "Strip":
-        """Corners run clockwise from the top left."""
-        return cls(corners[[0, 1]], corners[[3, 2]])
+    def from_outline(cls, outline: Polygon) -> "Strip":
+        """The inverse of `polygon`: the top edge's points, then as many back along the bottom."""
+        half = len(outline) // 2
+        return cls(outline[:half], outline[: half - 1 : -1])
 
     @property
     def spine(self) -> Array:
@@ -56,7 +57,7 @@ class Strip:
     def turned(self) -> "Strip":
         """The same region, read from its top to its bottom."""
         corners = np.array([self.top[-1], self.bottom[-1], self.bottom[0], self.top[0]])
-        return Strip.from_corners(corners)
+        return Strip.from_outline(corners)
 
     def part(self, start: float, stop: float) -> "Strip":
         """The stretch between two fractions of its length."""
@@ -82,10 +83,10 @@ def fit_strip(polygon: Polygon) -> Strip:
     straight = _fit_straight(polygon)
     if len(polygon) > 4 and area < 0.78 * straight.length * straight.height:
         long_enough = area > 2.5 * thickness(polygon) ** 2
-        if long_enough and (curved := _fit_curved(polygon)):
-            # A curve must fit clearly better, or it only follows the outline's bumps.
-            if curved.length * curved.height < 0.85 * straight.length * straight.height:
-                return curved
+        curved = _fit_curved(polygon) if long_enough else None
+        # A curve must fit clearly better, or it only follows the outline's bumps.
+        if curved and curved.length * curved.height < 0.85 * straight.length * straight.height:
+            return curved
     return straight
 
 
@@ -128,7 +129,7 @@ def _fit_straight(polygon: Polygon) -> Strip:
     widths, heights = np.ptp(along, axis=0), np.ptp(across, axis=0)
     best = int(np.argmin(widths * heights * (1 + 0.3 * np.abs(np.sin(2 * _ANGLES)))))
     corners = box(widths[best], heights[best]) + (along[:, best].min(), across[:, best].min())
-    return Strip.from_corners(corners @ np.stack([_AXES[:, best], _NORMALS[:, best]]))
+    return Strip.from_outline(corners @ np.stack([_AXES[:, best], _NORMALS[:, best]]))
 
 
 def _fit_curved(polygon: Polygon) -> Strip | None:

@@ -1,11 +1,11 @@
 """Read the text in photos."""
 
 import argparse
-import json
 import sys
 from pathlib import Path
 
 from ..errors import ImageError, LafitaError
+from ..results import Result
 from .arguments import add_reading_options, settings_from
 
 
@@ -14,12 +14,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "paths", type=Path, nargs="+", metavar="PATH", help="an image, or a folder of images"
     )
     add_reading_options(parser)
-    parser.add_argument("--format", choices=("text", "jsonl"), default="text", help="(default: text)")
+    parser.add_argument(
+        "--format", choices=("text", "jsonl"), default="text", help="(default: text)"
+    )
 
 
 def run(args: argparse.Namespace) -> int:
     from tqdm import tqdm
 
+    from ..export import headed_text, json_line
     from ..images import find_images
     from ..pipeline import Lafita
 
@@ -31,20 +34,17 @@ def run(args: argparse.Namespace) -> int:
     several = len(paths) > 1
     status = 0
     for path in tqdm(paths, unit=" images", leave=False, disable=None if several else True):
+        outcome: Result | ImageError
         try:
-            result = read(path, settings)
-        except ImageError as error:
-            status = 1
-            tqdm.write(f"{path}: {error}", sys.stderr)
-            record, text = {"error": str(error)}, ""
-        else:
-            record = result.to_dict()
-            text = f"==> {path} <==\n{result.text}\n" if several else result.text
-            if not result.lines:
+            outcome = read(path, settings)
+            if not outcome.lines:
                 tqdm.write(f"{path}: no text found", sys.stderr)
+        except ImageError as error:
+            outcome, status = error, 1
+            tqdm.write(f"{path}: {error}", sys.stderr)
         if args.format == "jsonl":
-            text = json.dumps({"image": str(path), **record}, ensure_ascii=False)
-        if text:
-            tqdm.write(text, sys.stdout)
-            sys.stdout.flush()
+            tqdm.write(json_line(str(path), outcome))
+        elif isinstance(outcome, Result) and outcome.lines:
+            tqdm.write(headed_text(str(path), outcome) if several else outcome.text)
+        sys.stdout.flush()
     return status

@@ -1,23 +1,20 @@
 """Scores the models on a labelled folder."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias
 
 import numpy as np
 
-from ..arrays import Pixels
-from ..errors import ImageError, LafitaError
+from ..errors import LafitaError
 from ..formats import crops
 from ..formats.folders import read_photos
-from ..formats.labels import LabelledCrop, LabelledPhoto
-from ..images import load_image
+from ..images import load_named
 from ..pipeline import Lafita
 from ..settings import DEFAULTS, DETECTORS, Settings
 from .scores import CropTally, PhotoTally
 
-Item = TypeVar("Item", LabelledCrop, LabelledPhoto)
 Progress: TypeAlias = Callable[[Sequence[Any]], Iterable[Any]]
 
 
@@ -37,13 +34,13 @@ def evaluate(
         if not labelled:
             raise LafitaError(f"{folder / crops.FILE_NAME} lists no images")
         words = CropTally()
-        for crop, pixels in _load(labelled, progress):
-            words.add(lafita.read_crop(pixels, settings).text, crop.text)
+        for crop in progress(labelled):
+            words.add(lafita.read_crop(load_named(crop.path), settings).text, crop.text)
         return Evaluation(len(labelled), words.scores())
 
     photos, tally = read_photos(folder), PhotoTally()
-    for photo, pixels in _load(photos, progress):
-        result = lafita.read(pixels, settings)
+    for photo in progress(photos):
+        result = lafita.read(load_named(photo.path), settings)
         found = result.lines if photo.whole_lines else result.words
         tally.add([(np.array(item.polygon), item.text) for item in found], photo.labels)
     transcribed = any(label.text for photo in photos for label in photo.labels)
@@ -53,17 +50,9 @@ def evaluate(
 def evaluate_detectors(lafita: Lafita, folder: Path) -> dict[str, float]:
     """Each detector's F on its own, before a reader has dropped or split any region."""
     tallies = {name: PhotoTally() for name in DETECTORS}
-    for photo, pixels in _load(read_photos(folder), iter):
-        analysis = lafita.analyse(pixels)
+    for photo in read_photos(folder):
+        analysis = lafita.analyse(load_named(photo.path))
         for name, tally in tallies.items():
             regions = analysis.trace(Settings(detector=name)).regions
             tally.add([(region.strip.polygon, "") for region in regions], photo.labels)
     return {f"{name}_f": tally.detection()["detection_f"] for name, tally in tallies.items()}
-
-
-def _load(items: Sequence[Item], progress: Progress) -> Iterator[tuple[Item, Pixels]]:
-    for item in progress(items):
-        try:
-            yield item, load_image(item.path)
-        except ImageError as error:
-            raise LafitaError(f"{item.path}: {error}") from None

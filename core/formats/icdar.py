@@ -23,14 +23,14 @@ def read(path: Path) -> list[Label]:
 
 def parse(line: str) -> Label:
     fields = line.split(",")
-    # The text may be a number, so the last field is never a coordinate.
-    numbers = next(
-        (i for i, field in enumerate(fields[:-1]) if not _NUMBER.fullmatch(field)), len(fields) - 1
-    )
+    numbers = next((i for i, x in enumerate(fields) if not _NUMBER.fullmatch(x)), len(fields))
+    # The text may be a number. Only a bare quadrilateral is taken to have none.
+    if numbers == len(fields) > 8:
+        numbers -= 1
     numbers -= numbers % 2
     if not numbers:
         raise ValueError("expected x,y points and then the text, separated by commas")
-    rest = fields[numbers:]
+    rest = fields[numbers:] or [""]
     language = rest[0].strip().lower()
     if len(rest) > 1 and language in _LANGUAGES:
         rest = rest[1:]

@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 import numpy as np
+from safetensors import SafetensorError
 
 from ..arrays import Pixels
 from ..errors import LafitaError
@@ -29,7 +30,9 @@ BATCH_COLUMNS = 8192
 def detection_size(size_wh: tuple[int, int]) -> tuple[int, int]:
     """The size at which a photo is searched for text."""
     width, height = size_wh
-    scale = min(math.sqrt(PIXEL_BUDGET / (width * height)), MAX_ENLARGEMENT, MAX_SIDE / max(size_wh))
+    scale = min(
+        math.sqrt(PIXEL_BUDGET / (width * height)), MAX_ENLARGEMENT, MAX_SIDE / max(size_wh)
+    )
     return max(32, 32 * round(width * scale / 32)), max(32, 32 * round(height * scale / 32))
 
 
@@ -41,7 +44,7 @@ class Detector:
         try:
             self.architecture = DetectorArchitecture(**self.card.architecture)
             self._run = DetectorRunner(self.architecture, weights, device)
-        except (TypeError, RuntimeError) as error:
+        except (TypeError, RuntimeError, SafetensorError) as error:
             raise _mismatch(card_path(folder, "detector"), error) from error
 
     def maps(self, pixels: Pixels, names: Collection[DetectorName]) -> dict[DetectorName, Maps]:
@@ -61,7 +64,7 @@ class Reader:
         try:
             self.architecture = ReaderArchitecture(**self.card.architecture)
             self._run = ReaderRunner(self.architecture, weights, device)
-        except (TypeError, RuntimeError) as error:
+        except (TypeError, RuntimeError, SafetensorError) as error:
             raise _mismatch(card_path(folder, "reader"), error) from error
         self.charset = Charset(self.architecture.characters)
 

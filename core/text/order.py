@@ -18,7 +18,7 @@ Direction: TypeAlias = Literal["ltr", "rtl"]
 
 _MIRRORED = str.maketrans("()[]{}<>«»", ")(][}{><»«")
 _LEFT_TO_RIGHT = re.compile(r"((?:[A-Za-z]|\d)+(?:[.,:/،](?:[A-Za-z]|\d)+)*)")
-_STOPS = ".,:;!?،؛؟"
+STOPS = ".,:;!?،؛؟"
 
 
 def direction_of(words: Sequence[str]) -> Direction:
@@ -91,7 +91,8 @@ def split_runs(words: Sequence[str], direction: Direction) -> list[tuple[Directi
             solid = list(range(solid[0], solid[-1] + 1))
         # Without a Latin word only touching numbers form a run, as in a phone number.
         for inside, part in groupby(positions, set(solid).__contains__):
-            runs += [(against, list(part))] if inside else [(direction, [p]) for p in part]
+            run = list(part)
+            runs += [(against, run)] if inside else [(direction, [position]) for position in run]
     return runs
 
 
@@ -100,7 +101,7 @@ def _punctuate_rtl(texts: list[str]) -> list[str]:
     texts = list(texts)
     joined = "".join(texts)
     unpaired = joined.count("(") - joined.count(")")
-    after = texts[0][: len(texts[0]) - len(texts[0].lstrip(_STOPS + "(" * (unpaired > 0)))]
+    after = texts[0][: len(texts[0]) - len(texts[0].lstrip(STOPS + "(" * (unpaired > 0)))]
     texts[0] = texts[0].removeprefix(after)
     if unpaired < 0 and texts[-1].endswith(")"):
         texts[-1] = texts[-1][:-1]

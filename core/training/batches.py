@@ -33,7 +33,6 @@ class Batches(IterableDataset[dict[str, Array]]):
         return list(rng.choice(len(self.shares), self.size, p=self.shares))
 
     def __iter__(self) -> Iterator[dict[str, Array]]:
-        cv2.setNumThreads(1)  # The pictures are small, and the other cores are taken.
         worker = get_worker_info()
         rng = np.random.default_rng([self.seed, worker.id if worker else 0])
         while True:
@@ -44,6 +43,7 @@ class Batches(IterableDataset[dict[str, Array]]):
     ) -> Iterator[dict[str, Tensor]]:
         """Batches on `device`; workers prepare and pin the next ones while it computes."""
         self.seed = seed
+        cv2.setNumThreads(1)  # The cores are taken, and its threads would not survive a fork.
         if workers is None:
             cores = torch.get_num_threads()
             workers = max(cores - 1, 1) if device.type == "cuda" else cores // 8

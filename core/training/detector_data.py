@@ -44,7 +44,9 @@ class DetectorBatches(Batches):
     def make(self, rng: Generator) -> dict[str, Array]:
         samples = []
         for source in self.pick_sources(rng):
-            photo = self.photos[source][rng.choice(len(self.photos[source]), p=self.chances[source])]
+            photo = self.photos[source][
+                rng.choice(len(self.photos[source]), p=self.chances[source])
+            ]
             pixels, labels = random_crop(self.cache[photo.path], photo, rng)
             samples.append(
                 {

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from ..arrays import Pixels
-from ..images import load_image
+from ..images import load_named
 
 
 class PhotoCache:
@@ -20,6 +20,6 @@ class PhotoCache:
         path = self.folder / f"{hashlib.sha256(os.fsencode(photo)).hexdigest()}.npy"
         if not path.exists():
             partial = path.with_suffix(f".{os.getpid()}.npy")
-            np.save(partial, load_image(photo))
+            np.save(partial, load_named(photo))
             os.replace(partial, path)
         return np.asarray(np.load(path, mmap_mode="r"))

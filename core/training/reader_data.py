@@ -13,7 +13,7 @@ from ..formats import crops
 from ..formats.folders import read_photos
 from ..formats.labels import Label
 from ..geometry import box
-from ..images import load_image, resize
+from ..images import load_named, resize
 from ..runtime.architectures import ReaderArchitecture
 from ..strips import TALL, Strip, cut, fit_strip
 from ..text.charset import Charset, normalise
@@ -71,9 +71,9 @@ class ReaderBatches(Batches):
             pixels = self.cache[word.path]
             strip = _jitter(word.strip, rng)
         else:
-            pixels = load_image(word.path)
+            pixels = load_named(word.path)
             corners = box(*pixels.shape[1::-1]) + rng.normal(0, 0.025 * len(pixels), (4, 2))
-            strip = Strip.from_corners(corners)
+            strip = Strip.from_outline(corners)
         width = self.architecture.crop_width(strip.length / strip.height)
         crop = cut(pixels, strip, (width, self.architecture.height))
         crop = soften(crop, rng, chance=0.3 if word.strip else 0.03)

@@ -9,7 +9,7 @@ from numpy.random import Generator
 
 from ...arrays import Array, Pixels
 from ...formats.labels import Label
-from ...images import load_image, rescale
+from ...images import load_named, rescale
 from ..augment import log_uniform
 from .vocabulary import pick
 
@@ -53,7 +53,7 @@ class Backgrounds:
         self.patches = [
             patch
             for index in rng.permutation(len(photos))[:MAX_PHOTOS]
-            for patch in _clear_patches(load_image(photos[index][0]), photos[index][1], rng)
+            for patch in _clear_patches(load_named(photos[index][0]), photos[index][1], rng)
         ]
 
     def surface(self, size_wh: tuple[int, int], rng: Generator) -> Pixels:

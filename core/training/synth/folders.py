@@ -43,6 +43,7 @@ def write_folder(
     out.mkdir(parents=True, exist_ok=True)
     if any(out.iterdir()):
         raise LafitaError(f"{out} is not empty: choose a new folder")
+    cv2.setNumThreads(1)  # A worker forked while OpenCV has threads can wait on them for ever.
     write = partial(_write_one, kind, out, seed)
     pool = ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(materials,))
     try:

@@ -18,7 +18,7 @@ from ...text.scripts import ARABIC_DIGITS, ASCII_DIGITS, TATWEEL
 DEFAULT_FOLDER = user_data_path("lafita") / "fonts"
 VOWEL_MARKS = "\u064b\u064e\u064f\u0650\u0651\u0652"
 SIZE = 44
-"""Pixels to the em at which all text is drawn, before it is scaled into place."""
+"""Pixels to the em at which random text is drawn, before it is scaled into place."""
 
 # What these families draw as ornament, as hairlines, or as another character.
 _MISDRAWN = {
@@ -39,12 +39,13 @@ class Face:
     weight: int
     capitals_only: bool
 
-    @property
-    def font(self) -> ImageFont.FreeTypeFont:
-        return _open(self.path)
+    def font(self, size: int) -> ImageFont.FreeTypeFont:
+        return _open(self.path, size)
 
     def covers(self, text: str) -> bool:
-        return self.characters.issuperset(text) and not (self.capitals_only and text != text.upper())
+        return self.characters.issuperset(text) and not (
+            self.capitals_only and text != text.upper()
+        )
 
 
 class Fonts:
@@ -55,7 +56,9 @@ class Fonts:
             raise LafitaError(
                 "Pillow cannot shape Arabic here: install FriBiDi (on Debian, libfribidi0)"
             )
-        paths = sorted(p for p in folder.rglob("*") if p.suffix.lower() in (".ttf", ".otf", ".woff"))
+        paths = sorted(
+            p for p in folder.rglob("*") if p.suffix.lower() in (".ttf", ".otf", ".woff")
+        )
         self.faces = [read_face(path) for path in paths]
         if not all(any(face.covers(letter) for face in self.faces) for letter in "بA"):
             raise LafitaError(f"{folder} needs an Arabic and a Latin font: run `lafita fonts`")
@@ -90,7 +93,7 @@ def read_face(path: Path) -> Face:
             joins = "GSUB" in tables
     except (TTLibError, KeyError) as error:
         raise LafitaError(f"{path} is not a usable font: {error}") from None
-    font = _open(path)
+    font = _open(path, SIZE)
 
     def top(char: str) -> float:
         return -font.getbbox(char, anchor="ls")[1]
@@ -106,5 +109,5 @@ def read_face(path: Path) -> Face:
 
 
 @lru_cache(maxsize=1024)
-def _open(path: Path) -> ImageFont.FreeTypeFont:
-    return ImageFont.truetype(path, SIZE, layout_engine=ImageFont.Layout.RAQM)
+def _open(path: Path, size: int) -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(path, size, layout_engine=ImageFont.Layout.RAQM)

@@ -39,6 +39,7 @@ class Style:
     """The chances that an Arabic word is stretched, and that a letter carries a vowel mark."""
     space: float = 0.28
     """Between words, in ems."""
+    size: int = SIZE
 
 
 def random_style(face: Face, rng: Generator) -> Style:
@@ -59,12 +60,12 @@ def set_line(text: str, style: Style, fonts: Fonts, rng: Generator) -> Lettering
         face = style.face if style.face.covers(word) else fonts.pick(word, rng)
         if face is None:
             return None
-        own = style if face is style.face else Style(face, style.stroke)
+        own = style if face is style.face else Style(face, style.stroke, size=style.size)
         ink, top = _draw_word(word, own, rng)
         if not ink.size:
             return None
         pieces.append((word, ink, top))
-    gap = round(SIZE * style.space + 2 * max(style.tracking, 0))
+    gap = round(style.size * style.space + 2 * max(style.tracking, 0))
     highest = min(top for _, _, top in pieces)
     height = max(top + len(ink) for _, ink, top in pieces) - highest
     canvas = np.zeros((height, sum(ink.shape[1] + gap for _, ink, _ in pieces) - gap), np.uint8)
@@ -72,7 +73,7 @@ def set_line(text: str, style: Style, fonts: Fonts, rng: Generator) -> Lettering
     for word, ink, top in pieces:
         y, (rows, columns) = top - highest, ink.shape
         canvas[y : y + rows, x : x + columns] = ink
-        pad = 0.05 * max(rows, SIZE / 2)
+        pad = 0.05 * max(rows, style.size / 2)
         words.append(Label(box(columns + 2 * pad, rows + 2 * pad) + (x - pad, y - pad), word))
         x += columns + gap
     return Lettering(canvas, tuple(words))
@@ -99,12 +100,19 @@ def stack_lines(lines: Sequence[Lettering], gap: int, align: float) -> Lettering
     return Lettering(canvas, tuple(words))
 
 
+def padded(line: Lettering, margin: int) -> Lettering:
+    words = tuple(replace(word, polygon=word.polygon + margin) for word in line.words)
+    return Lettering(np.pad(line.ink, margin), words)
+
+
 def scaled(line: Lettering, across: float, down: float) -> Lettering:
     rows, columns = line.ink.shape
     size = (max(1, round(columns * across)), max(1, round(rows * down)))
     ink = cv2.resize(line.ink, size, interpolation=cv2.INTER_AREA if down < 1 else cv2.INTER_CUBIC)
     matrix = np.array([[size[0] / columns, 0, 0], [0, size[1] / rows, 0]])
-    return Lettering(ink, tuple(replace(w, polygon=transform(w.polygon, matrix)) for w in line.words))
+    return Lettering(
+        ink, tuple(replace(w, polygon=transform(w.polygon, matrix)) for w in line.words)
+    )
 
 
 def bend(line: Lettering, radians: float) -> Lettering:
@@ -132,7 +140,7 @@ def bend(line: Lettering, radians: float) -> Lettering:
 
 def _draw_word(word: str, style: Style, rng: Generator) -> tuple[Array, int]:
     """The word's ink, cut tight, and the height of its top relative to the baseline."""
-    font = style.face.font
+    size, font = style.size, style.face.font(style.size)
     arabic = has_arabic(word)
     if arabic:
         word = _decorate(word, style, rng)
@@ -141,16 +149,16 @@ def _draw_word(word: str, style: Style, rng: Generator) -> tuple[Array, int]:
     parts = [word] if whole else list(word)
     direction = "rtl" if arabic else "ltr"
     advances = [font.getlength(part, direction=direction) + style.tracking for part in parts]
-    image = Image.new("L", (int(sum(map(abs, advances))) + 2 * SIZE, 3 * SIZE))
-    draw, x = ImageDraw.Draw(image), float(SIZE)
+    image = Image.new("L", (int(sum(map(abs, advances))) + 2 * size, 3 * size))
+    draw, x = ImageDraw.Draw(image), float(size)
     for part, advance in zip(parts, advances, strict=True):
-        draw.text((x, 2 * SIZE), part, 255, font, "ls", direction=direction)
+        draw.text((x, 2 * size), part, 255, font, "ls", direction=direction)
         x += advance
     ink = np.asarray(image)
     if style.stroke:
         ink = cv2.dilate(ink, np.ones((style.stroke + 1,) * 2, np.uint8))
     left, top, width, height = cv2.boundingRect(ink)
-    return ink[top : top + height, left : left + width], top - 2 * SIZE
+    return ink[top : top + height, left : left + width], top - 2 * size
 
 
 def _decorate(word: str, style: Style, rng: Generator) -> str:

@@ -1,7 +1,5 @@
 """Renders whole scenes: signs and bare lettering over a background, with word outlines."""
 
-from dataclasses import replace
-
 import cv2
 import numpy as np
 import shapely
@@ -13,7 +11,7 @@ from ...geometry import box, thickness, to_shape
 from ..augment import log_uniform
 from .backgrounds import contrasting, mix, random_colour
 from .fonts import SIZE
-from .lettering import Lettering, bend, scaled, stack_letters, stack_lines
+from .lettering import Lettering, bend, padded, scaled, stack_letters, stack_lines
 from .materials import ARABIC_SHARE, Materials
 from .paint import paint, photograph
 from .vocabulary import pick
@@ -36,12 +34,12 @@ def render_scene(materials: Materials, rng: Generator) -> tuple[Pixels, list[Lab
             corners = _pose(block, rng)
             if not taken.intersects(to_shape(corners)):
                 taken = taken.union(to_shape(corners))
-                labels += place(canvas, block, corners, em, materials, rng)
+                labels += _place(canvas, block, corners, em, materials, rng)
                 break
     return photograph(canvas, rng, blur=1.1), labels
 
 
-def place(
+def _place(
     canvas: Pixels,
     block: Lettering,
     corners: Array,
@@ -101,9 +99,7 @@ def _compose(materials: Materials, em: float, rng: Generator) -> Lettering:
             lines.append(scaled(line, zoom * stretch, zoom))
         gap = round(em * log_uniform(rng, 0.03, 0.6))
         block = stack_lines(lines, gap, align=pick((0.5, 0.5, float(arabic)), rng))
-    margin = round(em * rng.uniform(0.2, 0.7))
-    words = tuple(replace(word, polygon=word.polygon + margin) for word in block.words)
-    return Lettering(np.pad(block.ink, margin), words)
+    return padded(block, round(em * rng.uniform(0.2, 0.7)))
 
 
 def _pose(block: Lettering, rng: Generator) -> Array:

@@ -58,7 +58,7 @@ class Vocabulary:
         self._english = _WordList("en", string.ascii_lowercase, 50_000, words)
 
     def phrase(self, arabic: bool, length: int, rng: Generator) -> str:
-        """`length` words in logical order, with an occasional number or word in the other script."""
+        """`length` words in logical order, with the odd number or word in the other script."""
         case = pick((str.upper, str.upper, str.capitalize, str.capitalize, str.lower), rng)
         words = []
         for _ in range(length):

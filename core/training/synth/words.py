@@ -25,7 +25,9 @@ def render_word(materials: Materials, rng: Generator) -> tuple[Pixels, str]:
     text, line, style = materials.line(rng.random() < ARABIC_SHARE, length, rng)
     ink = line.ink
     if text.isascii() and text.isalpha() and text.isupper() and rng.random() < 0.06:
-        ink = np.rot90(stack_letters(text, style, rng).ink)  # As a tall region is turned to be read.
+        ink = np.rot90(
+            stack_letters(text, style, rng).ink
+        )  # As a tall region is turned to be read.
     elif rng.random() < 0.12:
         sag = rng.uniform(0.3, 3) * ink.shape[0] / ink.shape[1]
         ink = bend(line, min(sag, 0.9) * pick((-1, 1), rng)).ink

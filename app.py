@@ -1,0 +1,52 @@
+"""The Read page: a photo, what each detector saw in it, and its text."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from core import LafitaError
+from core.settings import DETECTORS
+from ui import downloads, panels
+from ui.page import literal, models, set_up
+from ui.shelf import visitor_shelf
+from ui.sources import choose_photo
+from ui.switches import choose_settings
+from ui.transcription import transcription_html
+
+set_up("Read")
+st.html(
+    '<header class="masthead"><h1>Lafita <span lang="ar" dir="rtl">لافتة</span></h1>'
+    "<p>Reads Arabic and English in photos, and shows how it got there.</p></header>"
+)
+settings = choose_settings()
+try:
+    shelf = visitor_shelf(models())
+except LafitaError as error:
+    st.error(f"Lafita cannot start: {literal(str(error))}")
+    st.stop()
+
+choice = choose_photo(shelf)
+if choice is None:
+    st.stop()
+
+opened = shelf.open(choice.shown)
+analysis = opened.analysis
+traces = {name: analysis.trace(replace(settings, detector=name)) for name in DETECTORS}
+result = analysis.read(settings, traces[settings.detector])
+
+pictures, text = st.columns((2, 1), gap="medium")
+with pictures:
+    figure = panels.figure(opened.preview, result, traces, view=choice.shown.key)
+    st.plotly_chart(figure, config=panels.CONFIG, key="panels")
+    st.caption(
+        "Drag on any panel to zoom all four, and double-click to zoom out. "
+        "White outlines are the regions that each detector ends with."
+    )
+with text:
+    downloads.offer_photo(choice.shown.name, analysis.pixels, result)
+    if result.lines:
+        st.html(transcription_html(result, analysis.pixels))
+    else:
+        st.info("No text was found in this photo with these settings.")
+    if len(choice.own) > 1:
+        downloads.offer_all(choice.own, shelf, settings)

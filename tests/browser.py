@@ -1,0 +1,73 @@
+"""Starts the app, and drives it in Chromium."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+from playwright.sync_api import expect, sync_playwright
+
+NAMES = ("chromium", "chromium-browser", "google-chrome")
+CHROMIUM = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, NAMES)), None)
+LAFITA = Path(sys.executable).with_name("lafita")
+PATIENCE_MS = 120_000
+
+expect.set_options(timeout=PATIENCE_MS)
+
+
+@contextmanager
+def running_app(folder):
+    """`lafita app`, started in `folder`. Yields its port."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    with subprocess.Popen([LAFITA, "app", "--no-browser", "--port", str(port)], cwd=folder) as app:
+        try:
+            deadline = time.monotonic() + PATIENCE_MS / 1000
+            while not listens("127.0.0.1", port):
+                assert app.poll() is None, "the app stopped"
+                assert time.monotonic() < deadline, "the app did not start"
+                time.sleep(0.2)
+            yield port
+        finally:
+            app.terminate()
+
+
+def listens(address, port):
+    with socket.socket() as probe:
+        probe.settimeout(2)
+        return probe.connect_ex((address, port)) == 0
+
+
+@contextmanager
+def chromium():
+    flags = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=flags)
+
+
+def open_page(browser, port, width=1440, height=900, **options):
+    page = browser.new_page(viewport={"width": width, "height": height}, **options)
+    page.set_default_timeout(PATIENCE_MS)
+    page.goto(f"http://localhost:{port}")
+    expect(lines(page).first).to_be_attached()
+    expect(panels(page)).to_have_count(4)
+    return page
+
+
+def lines(page):
+    return page.locator(".transcription .lines p")
+
+
+def panels(page):
+    return page.locator(".js-plotly-plot image")
+
+
+def upload(page, files):
+    """`files` maps names to bytes."""
+    payload = [{"name": n, "mimeType": "image/jpeg", "buffer": b} for n, b in files.items()]
+    page.locator("input[type=file]").set_input_files(payload)

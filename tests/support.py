@@ -1,0 +1,43 @@
+"""Inputs that several test files share."""
+
+import io
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from core.export import FONT, drawable
+from core.geometry import box
+from core.strips import Strip
+
+ROOT = Path(__file__).parents[1]
+SAMPLES = ROOT / "samples"
+ROAD_SIGN = SAMPLES / "1-road-sign.jpg"
+ROAD_SIGN_LINES = [
+    "مطار القاهرة الدولي",
+    "Cairo International Airport",
+    "وسط المدينة ١٢ كم",
+    "City Centre 12 km",
+]
+
+
+def rectangle(x, y, width, height):
+    return box(width, height) + np.float32((x, y))
+
+
+def strip(x, y, width, height):
+    return Strip.from_outline(rectangle(x, y, width, height))
+
+
+def lettered(text, size=(640, 320), em=64, ink="black", paper="white", mode="RGB"):
+    """Text drawn without the generator, centred on a plain picture."""
+    image = Image.new(mode, size, paper)
+    font = ImageFont.truetype(FONT, em, layout_engine=ImageFont.Layout.BASIC)
+    ImageDraw.Draw(image).text((size[0] / 2, size[1] / 2), drawable(text), ink, font, "mm")
+    return image
+
+
+def saved(image, kind="PNG", **options):
+    file = io.BytesIO()
+    image.save(file, kind, **options)
+    return file.getvalue()

@@ -1,0 +1,92 @@
+"""The shipped models, through the Python API."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+import torch
+from PIL import Image
+
+from core import Lafita, LafitaError, PanSettings, Settings
+from core.export import annotated_picture
+from core.runtime.models import PIXEL_BUDGET, detection_size
+from core.settings import DETECTORS, READERS
+
+from .support import ROAD_SIGN, ROAD_SIGN_LINES, SAMPLES, lettered, saved
+
+
+@pytest.fixture(scope="module")
+def road_sign(lafita):
+    return lafita.analyse(ROAD_SIGN)
+
+
+@pytest.mark.parametrize("reader", READERS)
+@pytest.mark.parametrize("detector", DETECTORS)
+def test_a_bilingual_sign(road_sign, detector, reader):
+    lines = road_sign.read(Settings(detector, reader)).lines
+    assert [line.text for line in lines] == ROAD_SIGN_LINES
+    assert [line.direction for line in lines] == ["rtl", "ltr", "rtl", "ltr"]
+
+
+@pytest.mark.parametrize("detector", DETECTORS)
+def test_curved_words_get_curved_outlines(lafita, detector):
+    result = lafita.read(SAMPLES / "2-curved.jpg", Settings(detector))
+    assert result.text == "مخبز وحلويات الشرق\nمفتوح كل يوم\nORIENTAL BAKERY"
+    assert len(result.lines[2].words[0].polygon) > 4
+
+
+@pytest.mark.parametrize("degrees", [30, 90, 180, 270])
+def test_turned_text(lafita, degrees):
+    image = lettered("ممنوع الدخول").rotate(degrees, Image.BICUBIC, expand=True, fillcolor="white")
+    assert lafita.read(image).text == "ممنوع الدخول"
+
+
+@pytest.mark.parametrize("text", ["مدرسة", "عام ٢٠٢٤", "Open 24 hours", "شارع Nile الجديد"])
+def test_crops(lafita, text):
+    assert lafita.read_crop(lettered(text, (24 * len(text) + 20, 60), em=44)).text == text
+
+
+def test_every_kind_of_source_reads_alike(lafita, tmp_path):
+    image = lettered("مخرج الطوارئ")
+    image.save(path := tmp_path / "لافتة.png")
+    sources = (image, np.asarray(image), saved(image), path, str(path))
+    with ThreadPoolExecutor(3) as pool:
+        [result] = set(pool.map(lafita.read, sources))
+    assert result.text == "مخرج الطوارئ"
+
+
+def test_coordinates_are_those_of_the_original(lafita):
+    [word] = lafita.read(lettered("Station", (4000, 3000), em=240)).words
+    assert np.mean(word.polygon, 0) == pytest.approx((2000, 1500), abs=40)
+
+
+def test_settings_change_the_result_without_the_detector(lafita, road_sign, monkeypatch):
+    monkeypatch.setattr(lafita.detector, "maps", None)
+    kernels_only = road_sign.read(Settings("pan", pan=PanSettings(aggregate=False)))
+    assert kernels_only.text != road_sign.read().text
+
+
+@pytest.mark.parametrize("size", [(1, 1), (9000, 3), (3, 9000), (640, 480)])
+def test_a_blank_picture_has_no_text(lafita, size):
+    assert lafita.read(Image.new("RGB", size, "white")).lines == ()
+
+
+@pytest.mark.parametrize("size", [(1, 1), (60_000, 20), (12_000, 9000), (300, 30_000)])
+def test_the_detector_is_shown_a_bounded_picture(size):
+    assert np.prod(detection_size(size)) < 1.3 * PIXEL_BUDGET
+
+
+def test_the_exported_picture_can_itself_be_read(lafita, road_sign):
+    picture = annotated_picture(road_sign.pixels, road_sign.read())
+    assert lafita.read(picture[:, picture.shape[1] // 2 :]).text.split("\n") == ROAD_SIGN_LINES
+
+
+@pytest.mark.parametrize("device", ["gpu", "cuda:99"])
+def test_a_device_that_is_not_there(device):
+    with pytest.raises(LafitaError, match=device):
+        Lafita(device=device).read(ROAD_SIGN)
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
+def test_cuda_reads_as_the_cpu_does(road_sign):
+    assert Lafita(device="cuda").read(ROAD_SIGN).text == road_sign.read().text

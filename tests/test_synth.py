@@ -1,0 +1,74 @@
+import cv2
+import numpy as np
+import pytest
+from PIL import Image
+
+from core.cli.main import main
+from core.formats import crops
+from core.formats.folders import read_photos
+from core.formats.labels import Label
+from core.geometry import fill
+from core.text.charset import DEFAULT_CHARACTERS, Charset
+from core.text.scripts import has_arabic, has_latin
+from core.training.synth.backgrounds import Backgrounds
+from core.training.synth.fonts import Fonts
+from core.training.synth.lettering import Style, bend, padded, set_line
+
+from .support import rectangle
+
+
+@pytest.fixture(scope="module")
+def letter(font_folder):
+    fonts = Fonts(font_folder)
+    return lambda text: set_line(text, Style(fonts.faces[0]), fonts, np.random.default_rng(0))
+
+
+def synth(kind, out, font_folder, *options):
+    assert main(["synth", kind, str(out), "--fonts", str(font_folder), *options]) == 0
+
+
+def test_arabic_is_joined(letter):
+    assert cv2.connectedComponents(letter("محمد").ink)[0] - 1 == 1
+
+
+def test_words_lie_in_visual_order(letter):
+    words = sorted(letter("مطعم Pizza Hut الجديد").words, key=lambda word: word.polygon[0, 0])
+    assert [word.text for word in words] == ["الجديد", "Pizza", "Hut", "مطعم"]
+
+
+@pytest.mark.parametrize("radians", [-2.5, -0.5, 0.5, 2.5])
+def test_outlines_follow_bent_ink(letter, radians):
+    bent = padded(bend(letter("مخبز الشرق Bakery"), radians), 9)
+    inside = np.zeros_like(bent.ink)
+    for word in bent.words:
+        fill(inside, word.polygon, 1)
+    assert (bent.ink * inside).sum() > 0.99 * bent.ink.sum()
+    assert bent.ink[inside > 0].mean() > 40
+
+
+def test_backgrounds_keep_clear_of_labelled_text(tmp_path):
+    photo = np.zeros((400, 600, 3), np.uint8)
+    photo[100:200, 250:350] = 255
+    Image.fromarray(photo).save(path := tmp_path / "photo.png")
+    labels = [Label(rectangle(250, 100, 100, 100))]
+    patches = Backgrounds([(path, labels)], np.random.default_rng(0)).patches
+    assert patches
+    assert not any(patch.any() for patch in patches)
+
+
+def test_words_depend_on_the_seed_alone_and_match_their_labels(tmp_path, font_folder, lafita):
+    for workers in "12":
+        synth("words", tmp_path / workers, font_folder, "--count", "60", "--workers", workers)
+    one, two = ([path.read_bytes() for path in sorted((tmp_path / n).iterdir())] for n in "12")
+    assert one == two
+    words = crops.read(tmp_path / "1")
+    assert all(Charset(DEFAULT_CHARACTERS).covers(word.text) for word in words)
+    assert any(has_arabic(word.text) for word in words)
+    assert any(has_latin(word.text) for word in words)
+    assert sum(lafita.read_crop(word.path).text == word.text for word in words) > 40
+
+
+def test_scenes_are_a_labelled_folder_that_is_never_overwritten(tmp_path, font_folder):
+    synth("scenes", tmp_path, font_folder, "--count", "3")
+    assert [bool(photo.labels) for photo in read_photos(tmp_path)] == [True] * 3
+    assert main(["synth", "scenes", str(tmp_path), "--fonts", str(font_folder)]) == 2

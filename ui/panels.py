@@ -1,0 +1,128 @@
+"""The four pictures of the Read page, as one Plotly figure whose panels zoom together."""
+
+import html
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from core import Result
+from core.arrays import Array
+from core.postprocess.trace import Trace
+from core.settings import DetectorName
+
+from . import pictures
+
+CONFIG = {
+    "displaylogo": False,
+    "modeBarButtons": [["zoom2d", "pan2d", "zoomIn2d", "zoomOut2d", "resetScale2d"]],
+    "doubleClick": "reset",
+}
+WORD_OUTLINE = "#ff0090"
+HEADING = 44
+"""Pixels above each panel for its title and key."""
+
+
+def figure(
+    preview: str, result: Result, traces: Mapping[DetectorName, Trace], view: str
+) -> go.Figure:
+    """The zoom is kept for as long as `view` stays the same."""
+    boundary, pan = traces["boundary"], traces["pan"]
+    class_key = {
+        "background": pictures.BACKGROUND,
+        "text": pictures.TEXT,
+        "boundary": pictures.BOUNDARY,
+    }
+    dilation_key = {"added by dilation": pictures.ADDED, "protected": pictures.PROTECTED}
+    kernel_key = {
+        "kernel": pictures.KERNELS[0],
+        "grown": pictures.darker(pictures.KERNELS[0]),
+        "unclaimed": pictures.UNCLAIMED,
+    }
+    panels = (
+        ("Photo", {"words read": WORD_OUTLINE}, preview),
+        ("Three-class map", class_key, pictures.classes(boundary)),
+        ("Boundaries after dilation", dilation_key, pictures.dilated_boundaries(boundary)),
+        ("PAN++ kernels", kernel_key, pictures.kernels(pan)),
+    )
+    panel_height = int(np.clip(340 * result.height / result.width, 130, 400))
+    height = 2 * (panel_height + HEADING) + 8
+    share = panel_height / (height - HEADING)
+    layout: dict[str, Any] = {
+        "height": height,
+        "margin": {"l": 0, "r": 0, "t": HEADING, "b": 0},
+        "showlegend": False,
+        "uirevision": view,
+        "template": {},
+        "images": [],
+        "annotations": [],
+    }
+    for index, (title, key, source) in enumerate(panels):
+        x, y = _axes(index)
+        across = ((0, 0.492), (0.508, 1))[index % 2]
+        down = ((1 - share, 1), (0, share))[index // 2]
+        hidden = {"visible": False, "constrain": "domain"}
+        layout[f"xaxis{x[1:]}"] = hidden | {
+            "domain": across,
+            "range": (0, result.width),
+            "anchor": y,
+            "constraintoward": "left",
+            "matches": "x" if index else None,
+        }
+        layout[f"yaxis{y[1:]}"] = hidden | {
+            "domain": down,
+            "range": (result.height, 0),
+            "anchor": x,
+            "constraintoward": "top",
+            "matches": "y" if index else None,
+            "scaleanchor": None if index else "x",
+        }
+        layout["images"].append(
+            {"source": source, "xref": x, "yref": y, "x": 0, "y": 0, "layer": "below"}
+            | {"sizex": result.width, "sizey": result.height, "sizing": "stretch"}
+        )
+        layout["annotations"].append(
+            {"text": _heading(title, key), "x": across[0], "y": down[1], "showarrow": False}
+            | {"xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "bottom"}
+            | {"align": "left"}
+        )
+    data = [
+        _outlines(0, (np.array(word.polygon) for word in result.words), WORD_OUTLINE, 2),
+        _outlines(1, (), "white", 1),
+        _outlines(2, (region.strip.polygon for region in boundary.regions), "white", 1),
+        _outlines(3, (region.strip.polygon for region in pan.regions), "white", 1),
+        _tooltips(result),
+    ]
+    return go.Figure(data, layout)
+
+
+def _axes(index: int) -> tuple[str, str]:
+    number = str(index + 1) if index else ""
+    return f"x{number}", f"y{number}"
+
+
+def _heading(title: str, key: Mapping[str, str]) -> str:
+    swatches = (f'<span style="color:{colour}">■</span> {name}' for name, colour in key.items())
+    return f'<b>{title}</b><br><span style="font-size:11px">{"  ".join(swatches)}</span>'
+
+
+def _outlines(index: int, polygons: Iterable[Array], colour: str, width: float) -> go.Scatter:
+    """All outlines in one trace, parted by gaps."""
+    gap = np.full((1, 2), np.nan)
+    rings = [part for polygon in polygons for part in (polygon, polygon[:1], gap)]
+    x, y = np.concatenate([gap, *rings]).astype(np.float32).T
+    xaxis, yaxis = _axes(index)
+    line = {"color": colour, "width": width}
+    return go.Scatter(x=x, y=y, xaxis=xaxis, yaxis=yaxis, mode="lines", line=line, hoverinfo="skip")
+
+
+def _tooltips(result: Result) -> go.Scatter:
+    words = [(n, word) for n, line in enumerate(result.lines, 1) for word in line.words]
+    x, y = np.array([np.mean(word.polygon, 0) for _, word in words]).reshape(-1, 2).T
+    # Plotly reads tags in hover text.
+    texts = [
+        f"{html.escape(w.text, quote=False)}<br>line {n}, {w.score:.0%} sure" for n, w in words
+    ]
+    marker = {"opacity": 0, "size": 24, "color": WORD_OUTLINE}
+    return go.Scatter(x=x, y=y, mode="markers", marker=marker, hovertext=texts, hoverinfo="text")

@@ -1,0 +1,73 @@
+"""The text as HTML: logical order, with each line's direction. The browser joins the letters."""
+
+from html import escape
+
+import numpy as np
+
+from core import Line, Result, Word
+from core.arrays import Pixels
+from core.recognition import MARGIN
+from core.strips import Strip, cut
+from core.text.order import STOPS, split_runs
+from core.text.scripts import has_arabic, has_latin
+
+from .pictures import jpeg
+
+CROP_HEIGHT = 48
+MAX_CROP_WIDTH = 480
+DOUBTFUL = 0.7
+
+
+def transcription_html(result: Result, pixels: Pixels) -> str:
+    """The lines alone, so that they can be selected and copied, and then each line's words."""
+    lines = "".join(
+        f'<li><p dir="{line.direction}">{line_html(line)}</p></li>' for line in result.lines
+    )
+    words = "".join(
+        f'<li><div dir="{line.direction}">'
+        f"{''.join(_card(word, pixels) for word in line.words)}</div></li>"
+        for line in result.lines
+    )
+    return (
+        f'<div class="transcription"><ol class="lines">{lines}</ol>'
+        f'<h4>Each word, and how sure the reader is</h4><ol class="words">{words}</ol></div>'
+    )
+
+
+def line_html(line: Line) -> str:
+    """Isolate the runs against the line's direction, so that they show as they do on the sign."""
+    texts = [word.text for word in line.words]
+    parts = []
+    for direction, positions in split_runs(texts, line.direction):
+        words = [texts[position] for position in positions]
+        if direction == line.direction:
+            parts.append(_word(words[0]) if direction == "ltr" else escape(words[0]))
+            continue
+        # A closing stop, or half of a pair of brackets, belongs to the line.
+        joined = "".join(words)
+        unpaired = joined.count("(") - joined.count(")")
+        before = "(" if unpaired > 0 and words[0].startswith("(") else ""
+        words[0] = words[0].removeprefix(before)
+        bare = words[-1].rstrip(STOPS + ")" * (unpaired < 0))
+        after, words[-1] = words[-1].removeprefix(bare), bare
+        parts.append(f'{before}<bdi dir="{direction}">{" ".join(map(_word, words))}</bdi>{after}')
+    return " ".join(parts)
+
+
+def _word(text: str) -> str:
+    """Left alone, a browser would swap the halves of ٠١٠-١٢٣٤."""
+    if has_arabic(text) or has_latin(text):
+        return escape(text)
+    return f'<bdi dir="ltr"><bdo dir="ltr">{escape(text)}</bdo></bdi>'
+
+
+def _card(word: Word, pixels: Pixels) -> str:
+    strip = Strip.from_outline(np.array(word.polygon)).padded(*MARGIN)
+    width = int(np.clip(CROP_HEIGHT * strip.length / strip.height, 8, MAX_CROP_WIDTH))
+    direction = "rtl" if has_arabic(word.text) else "ltr"
+    doubt = ' class="doubtful"' if word.score < DOUBTFUL else ""
+    return (
+        f'<figure{doubt}><img alt="" src="{jpeg(cut(pixels, strip, (width, CROP_HEIGHT)))}">'
+        f'<figcaption><bdi dir="{direction}">{_word(word.text)}</bdi> '
+        f'<small dir="ltr">{word.score:.0%}</small></figcaption></figure>'
+    )
