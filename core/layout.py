@@ -7,7 +7,7 @@ import numpy as np
 
 from .arrays import Polygon
 from .results import Line, Points, Result, Word
-from .strips import Strip
+from .strips import Strip, join_strips
 from .text.lines import group_into_lines, order_lines
 from .text.order import direction_of, order_words, word_to_logical
 
@@ -21,7 +21,7 @@ class PlacedWord:
 
 def arrange(words: Sequence[PlacedWord], size_wh: tuple[int, int]) -> Result:
     chains = [[words[i] for i in chain] for chain in group_into_lines([w.strip for w in words])]
-    strips = [_join([word.strip for word in chain]) for chain in chains]
+    strips = [join_strips([word.strip for word in chain]) for chain in chains]
     lines = [make_line(chain, s, size_wh) for chain, s in zip(chains, strips, strict=True)]
     order = order_lines(strips, [line.text for line in lines])
     return Result(*size_wh, tuple(lines[i] for i in order))
@@ -36,26 +36,6 @@ def make_line(words: Sequence[PlacedWord], strip: Strip, size_wh: tuple[int, int
         for i, text in order_words(texts, direction)
     )
     return Line(direction, _points(strip.polygon, size_wh), ordered)
-
-
-def _join(strips: Sequence[Strip]) -> Strip:
-    """One strip over a chain of words: a rectangle if they are in line, else along their edges."""
-    if len(strips) == 1:
-        return strips[0]
-    chain = Strip(*(np.concatenate([getattr(s, e) for s in strips]) for e in ("top", "bottom")))
-    heading = chain.spine[-1] - chain.spine[0]
-    heading = heading / max(np.linalg.norm(heading), 1e-6)
-    axes = np.array([heading, (-heading[1], heading[0])])
-    level = chain.polygon @ axes.T
-    (left, top), (right, bottom) = level.min(0), level.max(0)
-    if bottom - top < 1.7 * max(strip.height for strip in strips):
-        corners = np.array([(left, top), (right, top), (right, bottom), (left, bottom)])
-        return Strip.from_outline(corners @ axes)
-    # Where neighbours overlap, the edge would double back and cross itself.
-    steps = np.diff(chain.spine, axis=0)
-    joins = np.cumsum([len(strip.top) for strip in strips])[:-1]
-    backward = joins[(steps[joins - 1] * steps[joins]).sum(1) <= 0]
-    return Strip(np.delete(chain.top, backward, 0), np.delete(chain.bottom, backward, 0))
 
 
 def _points(polygon: Polygon, size_wh: tuple[int, int]) -> Points:

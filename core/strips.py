@@ -1,5 +1,6 @@
 """Straightens the inside of an outline, tilted or curved, into an upright crop."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -88,6 +89,26 @@ def fit_strip(polygon: Polygon) -> Strip:
         if curved and curved.length * curved.height < 0.85 * straight.length * straight.height:
             return curved
     return straight
+
+
+def join_strips(strips: Sequence[Strip]) -> Strip:
+    """One strip over a chain of words: a rectangle if they are in line, else along their edges."""
+    if len(strips) == 1:
+        return strips[0]
+    chain = Strip(*(np.concatenate([getattr(s, e) for s in strips]) for e in ("top", "bottom")))
+    heading = chain.spine[-1] - chain.spine[0]
+    heading = heading / max(np.linalg.norm(heading), 1e-6)
+    axes = np.array([heading, (-heading[1], heading[0])])
+    level = chain.polygon @ axes.T
+    (left, top), (right, bottom) = level.min(0), level.max(0)
+    if bottom - top < 1.7 * max(strip.height for strip in strips):
+        corners = np.array([(left, top), (right, top), (right, bottom), (left, bottom)])
+        return Strip.from_outline(corners @ axes)
+    # Where neighbours overlap, the edge would double back and cross itself.
+    steps = np.diff(chain.spine, axis=0)
+    joins = np.cumsum([len(strip.top) for strip in strips])[:-1]
+    backward = joins[(steps[joins - 1] * steps[joins]).sum(1) <= 0]
+    return Strip(np.delete(chain.top, backward, 0), np.delete(chain.bottom, backward, 0))
 
 
 def cut(pixels: Pixels, strip: Strip, size_wh: tuple[int, int]) -> Pixels:

@@ -55,6 +55,7 @@ def test_ignored_cells_and_line_labels_teach_no_boundaries():
     targets = {
         "classes": torch.tensor([[[0, 1, 2]]] * 2),
         "known": torch.tensor([[[1, 1, 0]], [[1, 1, 1]]]),
+        "crowded": torch.zeros(2, 1, 3),
         "words": torch.tensor([True, False]),
     }
     sum(losses.segmenter_losses(logits, targets).values()).backward()

@@ -12,6 +12,8 @@ ICON = "🪧"
 def set_up(title: str) -> None:
     st.set_page_config(f"{title} · Lafita", ICON, layout="wide")
     st.html(Path(__file__).with_name("style.css"))
+    script = Path(__file__).with_name("keep_zoom.js").read_text(encoding="utf-8")
+    st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
 
 
 @st.cache_resource(show_spinner="Loading the models…")

@@ -7,14 +7,14 @@ ASCII_DIGITS = "0123456789"
 ARABIC_DIGITS = "٠١٢٣٤٥٦٧٨٩"
 TATWEEL = "ـ"
 
-_ARABIC_LETTER = re.compile("[\u0621-\u064a]")
+_ARABIC_LETTER = re.compile("[\u0621-\u064a\ufb50-\ufdfb\ufe80-\ufefc]")
 _LATIN_LETTER = re.compile("[A-Za-z]")
 _TO_ARABIC_DIGITS = str.maketrans(ASCII_DIGITS, ARABIC_DIGITS)
 _TO_ASCII_DIGITS = str.maketrans(ARABIC_DIGITS + "۰۱۲۳۴۵۶۷۸۹", ASCII_DIGITS * 2)
 
 
 def has_arabic(text: str) -> bool:
-    """Whether there is an Arabic letter; digits and punctuation do not count."""
+    """Whether there is an Arabic letter, plain or shaped; digits and punctuation do not count."""
     return _ARABIC_LETTER.search(text) is not None
 
 

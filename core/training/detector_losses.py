@@ -8,6 +8,8 @@ CLASS_WEIGHTS = (1.0, 2.0, 3.0)
 PULL_MARGIN = 0.5
 PUSH_MARGIN = 3.0
 BACKGROUND_SAMPLES = 100
+CROWDED_WEIGHT = 3.0
+"""Extra weight on the gaps between words: they are few cells, and one mistake costs two words."""
 
 
 def pan_losses(maps: Tensor, targets: dict[str, Tensor]) -> dict[str, Tensor]:
@@ -21,7 +23,8 @@ def pan_losses(maps: Tensor, targets: dict[str, Tensor]) -> dict[str, Tensor]:
         "text": dice(text_logits, text, hard),
         "kernel": 0.5 * dice(kernel_logits, kernel, separable & text),
         # Dice gives no gradient on a crop without text; cross-entropy teaches what is not text.
-        "entropy": _entropy(text_logits, text, known) + _entropy(kernel_logits, kernel, separable),
+        "entropy": _entropy(text_logits, text, known)
+        + _entropy(kernel_logits, kernel, separable * _emphasis(targets)),
         "embedding": 0.25
         * embedding_loss(maps[:, 2:], targets["instances"], targets["kernels"], separable),
     }
@@ -34,6 +37,7 @@ def segmenter_losses(logits: Tensor, targets: dict[str, Tensor]) -> dict[str, Te
     truth = F.one_hot(classes, 3).permute(0, 3, 1, 2) * counted[:, None]
     log_probability = logits.log_softmax(1)
     weighted = truth * logits.new_tensor(CLASS_WEIGHTS).view(1, 3, 1, 1)
+    weighted = weighted * _emphasis(targets)[:, None]
     probability = log_probability.exp() * counted[:, None]
     overlap = (probability * truth).sum((2, 3))
     total = (probability + truth).sum((2, 3))
@@ -94,6 +98,10 @@ def embedding_loss(embedding: Tensor, instances: Tensor, kernels: Tensor, known:
     return _mean_where(pull + push + 0.001 * size, present.any(1))
 
 
+def _emphasis(targets: dict[str, Tensor]) -> Tensor:
+    return 1 + CROWDED_WEIGHT * targets["crowded"]
+
+
 def _entropy(logits: Tensor, truth: Tensor, counted: Tensor) -> Tensor:
     losses = F.binary_cross_entropy_with_logits(logits, truth.float(), reduction="none")
     return _mean_where(losses, counted)
@@ -108,5 +116,5 @@ def _length(vectors: Tensor) -> Tensor:
 
 
 def _mean_where(values: Tensor, chosen: Tensor, dim: int | None = None) -> Tensor:
-    """The mean of the chosen values, and 0 where none is chosen."""
+    """The mean of the chosen values, and 0 where none is. `chosen` may hold weights."""
     return (values * chosen).sum(dim) / chosen.sum(dim).clamp(min=1)

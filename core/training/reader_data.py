@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -15,8 +16,9 @@ from ..formats.labels import Label
 from ..geometry import box
 from ..images import load_named, resize
 from ..runtime.architectures import ReaderArchitecture
-from ..strips import TALL, Strip, cut, fit_strip
+from ..strips import TALL, Strip, cut, fit_strip, join_strips
 from ..text.charset import Charset, normalise
+from ..text.lines import group_into_lines
 from ..text.order import to_visual
 from .augment import log_uniform, recolour, soften
 from .batches import Batches
@@ -25,12 +27,14 @@ from .recipe import Source
 
 POOL = 12
 """Batches drawn at once and sorted by shape, so that each needs little stretching."""
+CLOSE = 0.25
+"""Labelled words nearer than this many heights are also taught as a pair."""
 
 
 @dataclass(frozen=True, slots=True)
 class _Word:
     path: Path
-    text: str
+    visual: str
     strip: Strip | None = None
     """Where the word is in a photo; None if the file is the crop."""
 
@@ -49,7 +53,7 @@ class ReaderBatches(Batches):
         self.caseless = [source.caseless for source in sources]
         self.words = []
         for source in sources:
-            words = [word for word in _words_in(source.folder) if self.charset.covers(word.text)]
+            words = [word for word in _words_in(source.folder) if self.charset.covers(word.visual)]
             if not words:
                 raise LafitaError(f"{source.folder} has no text in the reader's character set")
             self.words.append(words)
@@ -77,7 +81,7 @@ class ReaderBatches(Batches):
         width = self.architecture.crop_width(strip.length / strip.height)
         crop = cut(pixels, strip, (width, self.architecture.height))
         crop = soften(crop, rng, chance=0.3 if word.strip else 0.03)
-        return recolour(crop, rng, invert=0.3), to_visual(word.text), self.caseless[source]
+        return recolour(crop, rng, invert=0.3), word.visual, self.caseless[source]
 
     def _collate(self, samples: list[tuple[Pixels, str, bool]]) -> dict[str, Array]:
         pictures, texts, caseless = zip(*samples, strict=True)
@@ -94,12 +98,26 @@ class ReaderBatches(Batches):
 
 def _words_in(folder: Path) -> Iterator[_Word]:
     if crops.holds_crops(folder):
-        yield from (_Word(crop.path, normalise(crop.text)) for crop in crops.read(folder))
+        yield from (_Word(crop.path, _visual(crop.text)) for crop in crops.read(folder))
         return
     for photo in read_photos(folder):
+        texts, strips = [], []
         for label in photo.labels:
             if label.text and not label.ignored and (strip := _upright_strip(label)):
-                yield _Word(photo.path, normalise(label.text), strip)
+                texts.append(_visual(label.text))
+                strips.append(strip)
+                yield _Word(photo.path, texts[-1], strip)
+        # A detector at times joins close neighbours, and the reader must then see the space.
+        for line in group_into_lines(strips):
+            for left, right in pairwise(line):
+                gap = np.linalg.norm(strips[right].spine[0] - strips[left].spine[-1])
+                if gap < CLOSE * strips[left].height:
+                    both = join_strips([strips[left], strips[right]])
+                    yield _Word(photo.path, f"{texts[left]} {texts[right]}", both)
+
+
+def _visual(label: str) -> str:
+    return to_visual(normalise(label))
 
 
 def _upright_strip(label: Label) -> Strip | None:

@@ -19,10 +19,11 @@ def detector_targets(
     """Square uint8 maps for an input of `size` pixels.
 
     `instances` and `kernels` number the words from 1. `classes` is 0 for background, 1 for text
-    and 2 for boundary. `known` is 0 inside ignored regions.
+    and 2 for boundary. `known` is 0 inside ignored regions. `crowded` is 1 in the narrow gaps
+    between words.
     """
     # Drawn at full size and then sampled, because filling takes in every cell an edge touches.
-    instances, kernels, classes, unknown = np.zeros((4, size, size), np.uint8)
+    instances, kernels, classes, unknown, first, last = np.zeros((6, size, size), np.uint8)
     shapes = []
     for label in labels:
         if label.ignored:
@@ -38,8 +39,14 @@ def detector_targets(
         _paint(instances, _inset(shape, architecture.rim), number)
         _paint(classes, _inset(shape, architecture.rim), 1)
         _paint(kernels, _inset(shape, 1 - architecture.kernel_ratio**2), number)
+    halos = [s.buffer(0.6 * s.area / s.length, join_style="mitre") for s in shapes]
+    for number in range(len(halos)):
+        _paint(last, halos[number], number + 1)
+        _paint(first, halos[-1 - number], len(halos) - number)
+    crowded = ((first != last) & (classes != 1)).astype(np.uint8)
     known = ((unknown == 0) | (kernels > 0)).astype(np.uint8)
-    maps = {"instances": instances, "kernels": kernels, "classes": classes, "known": known}
+    maps = {"instances": instances, "kernels": kernels, "classes": classes}
+    maps |= {"known": known, "crowded": crowded}
     return {name: full[::MAP_STRIDE, ::MAP_STRIDE] for name, full in maps.items()}
 
 

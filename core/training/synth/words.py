@@ -21,7 +21,7 @@ def render_word(materials: Materials, rng: Generator) -> tuple[Pixels, str]:
     if rng.random() < 0.015:
         size = (int(HEIGHT * log_uniform(rng, 0.7, 5)), HEIGHT)
         return photograph(materials.backgrounds.scenery(size, rng), rng, blur=1), ""
-    length = pick((2, 2, 2, 3, 3, 4), rng) if rng.random() < 0.07 else 1
+    length = pick((2, 2, 2, 2, 3, 3, 4), rng) if rng.random() < 0.16 else 1
     text, line, style = materials.line(rng.random() < ARABIC_SHARE, length, rng)
     ink = line.ink
     if text.isascii() and text.isalpha() and text.isupper() and rng.random() < 0.06:
