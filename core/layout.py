@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from .arrays import Polygon
 from .results import Line, Points, Result, Word
 from .strips import Strip, join_strips

@@ -30,23 +30,29 @@ class Lafita:
 
     `weights` is a folder of models; the shipped detector or reader stands in for one it lacks.
     `device` is auto, cpu, cuda or cuda:N. They default to $LAFITA_WEIGHTS and $LAFITA_DEVICE.
+    On a CPU the models run as OpenVINO graphs, or in torch if `compiled` is false.
     """
 
     def __init__(
-        self, weights: str | os.PathLike[str] | None = None, device: str | None = None
+        self,
+        weights: str | os.PathLike[str] | None = None,
+        device: str | None = None,
+        *,
+        compiled: bool = True,
     ) -> None:
         self.weights = Path(weights or os.environ.get("LAFITA_WEIGHTS") or SHIPPED_WEIGHTS)
         self.device = device_name(device)
+        self.compiled = compiled
         if not (self._holds("detector") or self._holds("reader")):
             raise LafitaError(f"{self.weights} holds no detector.safetensors or reader.safetensors")
 
     @cached_property
     def detector(self) -> Detector:
-        return Detector(self.weights if self._holds("detector") else SHIPPED_WEIGHTS, self.device)
+        return Detector(self._folder("detector"), self.device, self.compiled)
 
     @cached_property
     def reader(self) -> Reader:
-        return Reader(self.weights if self._holds("reader") else SHIPPED_WEIGHTS, self.device)
+        return Reader(self._folder("reader"), self.device, self.compiled)
 
     def read(self, image: ImageSource, settings: Settings = DEFAULTS) -> Result:
         """Find and read all the text in a photo."""
@@ -67,6 +73,9 @@ class Lafita:
         """Run the detector once, so that any settings can be tried on its maps."""
         pixels = load_image(image)
         return Analysis(self, pixels, self.detector.maps(pixels, detectors))
+
+    def _folder(self, model: ModelName) -> Path:
+        return self.weights if self._holds(model) else SHIPPED_WEIGHTS
 
     def _holds(self, model: ModelName) -> bool:
         return any(path(self.weights, model).exists() for path in (weights_path, card_path))

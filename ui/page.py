@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import numpy as np
 import streamlit as st
 
 from core import Lafita
@@ -16,11 +17,15 @@ def set_up(title: str) -> None:
     st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
 
 
-@st.cache_resource(show_spinner="Loading the models…")
+@st.cache_resource(
+    show_spinner="Loading the models. The first start takes longer, to compile them."
+)
 def models() -> Lafita:
     """One copy, shared by every visitor."""
     lafita = Lafita()
-    lafita.detector, lafita.reader  # noqa: B018 (loads them, behind the spinner)
+    blank = np.zeros((32, 32), np.uint8)
+    lafita.analyse(blank)
+    lafita.read_crop(blank)
     return lafita
 
 

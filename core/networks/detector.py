@@ -18,18 +18,19 @@ class DetectorNetwork(nn.Module):
 
     def __init__(self, architecture: DetectorArchitecture, pretrained: bool = False) -> None:
         super().__init__()
-        self.backbone: Any = timm.create_model(
+        backbone: Any = timm.create_model(
             architecture.backbone,
             pretrained=pretrained,
             features_only=True,
             out_indices=(-4, -3, -2, -1),
         )
-        channels = self.backbone.feature_info.channels()
+        self.backbone = backbone
+        channels = backbone.feature_info.channels()
         pan = PanDecoder(channels, architecture.pan_width, architecture.pan_level_width)
         boundary = SegmenterDecoder(channels, architecture.segmenter_width, architecture.attention)
         self.decoders = nn.ModuleDict({"pan": pan, "boundary": boundary})
         for name, key in (("mean", "mean"), ("spread", "std")):
-            values = 255 * torch.tensor(self.backbone.pretrained_cfg[key])
+            values = 255 * torch.tensor(backbone.pretrained_cfg[key])
             self.register_buffer(name, values.view(1, 3, 1, 1), persistent=False)
 
     def forward(

@@ -2,10 +2,14 @@
 
 from dataclasses import dataclass
 
+from ..errors import LafitaError
 from ..text.charset import DEFAULT_CHARACTERS
+from .cards import Card
 
 MAP_STRIDE = 2
 """Input pixels along one side of a detector map's cell."""
+PADDING = (124, 116, 104)
+"""The colour that the detector is shown beyond a photo's edge."""
 MAX_CROP_WIDTH = 8192
 
 
@@ -37,3 +41,11 @@ class ReaderArchitecture:
     def crop_width(self, aspect: float) -> int:
         """How wide a crop is read: a little stretched, so that narrow letters each get a frame."""
         return 16 * min(max(round(aspect * self.height / 16) + 1, 3), MAX_CROP_WIDTH // 16)
+
+
+def architecture_of(card: Card) -> DetectorArchitecture | ReaderArchitecture:
+    kind = DetectorArchitecture if card.model == "detector" else ReaderArchitecture
+    try:
+        return kind(**card.architecture)
+    except TypeError as error:
+        raise LafitaError(f"{card.model}.json has an unknown architecture: {error}") from None

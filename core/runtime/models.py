@@ -2,27 +2,39 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
+from typing import TypeAlias, cast
 
+import cv2
 import numpy as np
-from safetensors import SafetensorError
 
-from ..arrays import Pixels
-from ..errors import LafitaError
+from ..arrays import Array, Pixels
 from ..images import resize
 from ..postprocess.trace import Maps
 from ..settings import DetectorName, ReaderName
 from ..strips import Strip
 from ..text.charset import Charset
 from ..text.decoding import Reading, decode_ctc, decode_steps
-from .architectures import MAP_STRIDE, DetectorArchitecture, ReaderArchitecture
-from .cards import card_path, read_model
+from .architectures import (
+    MAP_STRIDE,
+    PADDING,
+    DetectorArchitecture,
+    ReaderArchitecture,
+    architecture_of,
+)
+from .cards import Card, ModelName, read_model
+from .device_names import is_cpu
+
+Runner: TypeAlias = Callable[[Array, Sequence[str]], list[Array]]
+"""Takes (N, H, W, 3) pixels and the names of outputs, and gives those outputs."""
 
 PIXEL_BUDGET = 1_000_000
 """The most pixels that the detector is shown."""
 MAX_ENLARGEMENT = 1.5
-MAX_SIDE = 8192
+MAX_SIDE = 4096
+MIN_SIDE = 384
+"""Smaller inputs are padded: the segmenter pools over a window of this size."""
 BATCH_COLUMNS = 8192
 """The total width of the crops that are read at once."""
 
@@ -36,36 +48,42 @@ def detection_size(size_wh: tuple[int, int]) -> tuple[int, int]:
     return max(32, 32 * round(width * scale / 32)), max(32, 32 * round(height * scale / 32))
 
 
-class Detector:
-    def __init__(self, folder: Path, device: str) -> None:
-        from .torch_runner import DetectorRunner
+def _load(folder: Path, model: ModelName, device: str, compiled: bool) -> tuple[Card, Runner]:
+    card, weights = read_model(folder, model)
+    if compiled and is_cpu(device):
+        from .compiled_runner import CompiledRunner
 
-        self.card, weights = read_model(folder, "detector")
-        try:
-            self.architecture = DetectorArchitecture(**self.card.architecture)
-            self._run = DetectorRunner(self.architecture, weights, device)
-        except (TypeError, RuntimeError, SafetensorError) as error:
-            raise _mismatch(card_path(folder, "detector"), error) from error
+        return card, CompiledRunner(card, weights)
+    from .torch_runner import TorchRunner
+
+    return card, TorchRunner(card, weights, device)
+
+
+class Detector:
+    def __init__(self, folder: Path, device: str, compiled: bool) -> None:
+        self.card, self._run = _load(folder, "detector", device, compiled)
+        self.architecture = cast(DetectorArchitecture, architecture_of(self.card))
 
     def maps(self, pixels: Pixels, names: Collection[DetectorName]) -> dict[DetectorName, Maps]:
         """Run the backbone once, and each named decoder."""
-        height, width = pixels.shape[:2]
-        size = detection_size((width, height))
-        cell = (MAP_STRIDE * width / size[0], MAP_STRIDE * height / size[1])
-        outputs = self._run(resize(pixels, size)[None], names)
-        return {name: Maps(outputs[name][0], cell) for name in names}
+        size = (pixels.shape[1], pixels.shape[0])
+        width, height = detection_size(size)
+        below, right = max(MIN_SIDE - height, 0), max(MIN_SIDE - width, 0)
+        shown = cv2.copyMakeBorder(
+            resize(pixels, (width, height)), 0, below, 0, right, cv2.BORDER_CONSTANT, value=PADDING
+        )
+        cell = (MAP_STRIDE * size[0] / width, MAP_STRIDE * size[1] / height)
+        wanted = sorted(names)
+        return {
+            name: Maps(maps[0, :, : height // MAP_STRIDE, : width // MAP_STRIDE], cell)
+            for name, maps in zip(wanted, self._run(shown[None], wanted), strict=True)
+        }
 
 
 class Reader:
-    def __init__(self, folder: Path, device: str) -> None:
-        from .torch_runner import ReaderRunner
-
-        self.card, weights = read_model(folder, "reader")
-        try:
-            self.architecture = ReaderArchitecture(**self.card.architecture)
-            self._run = ReaderRunner(self.architecture, weights, device)
-        except (TypeError, RuntimeError, SafetensorError) as error:
-            raise _mismatch(card_path(folder, "reader"), error) from error
+    def __init__(self, folder: Path, device: str, compiled: bool) -> None:
+        self.card, self._run = _load(folder, "reader", device, compiled)
+        self.architecture = cast(ReaderArchitecture, architecture_of(self.card))
         self.charset = Charset(self.architecture.characters)
 
     def crop_size(self, strip: Strip) -> tuple[int, int]:
@@ -82,10 +100,6 @@ class Reader:
             size = max(1, BATCH_COLUMNS // width)
             for start in range(0, len(indices), size):
                 batch = indices[start : start + size]
-                output = self._run(np.stack([crops[i] for i in batch]), head)
+                [output] = self._run(np.stack([crops[i] for i in batch]), [head])
                 readings.update(zip(batch, decode(output, self.charset), strict=True))
         return [readings[index] for index in range(len(crops))]
-
-
-def _mismatch(card: Path, error: Exception) -> LafitaError:
-    return LafitaError(f"{card} does not describe its weights: {str(error).splitlines()[0]}")

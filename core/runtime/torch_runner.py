@@ -1,45 +1,56 @@
-"""Runs the networks in torch, on a CPU or a CUDA device."""
+"""Runs a model in torch, on a CPU or a CUDA device."""
 
-from collections.abc import Collection
-from typing import TypeVar
+from collections.abc import Sequence
 
 import safetensors.torch
 import torch
-from torch import nn
+from torch import Tensor, nn
 
 from ..arrays import Array
+from ..errors import LafitaError
 from ..networks.detector import DetectorNetwork
 from ..networks.reader import ReaderNetwork
-from .architectures import DetectorArchitecture, ReaderArchitecture
+from .architectures import DetectorArchitecture, architecture_of
+from .cards import Card
 from .devices import autocast, choose_device
 
-Network = TypeVar("Network", bound=nn.Module)
+
+def load_network(card: Card, weights: bytes) -> DetectorNetwork | ReaderNetwork:
+    sizes = architecture_of(card)
+    try:
+        network = (
+            DetectorNetwork(sizes)
+            if isinstance(sizes, DetectorArchitecture)
+            else ReaderNetwork(sizes)
+        )
+        network.load_state_dict(safetensors.torch.load(weights))
+    except (RuntimeError, safetensors.SafetensorError) as error:
+        cause = " ".join(str(error).split())[:200]
+        raise LafitaError(f"{card.model}.json does not describe its weights: {cause}") from error
+    return network.eval()
 
 
-def _load(network: Network, weights: bytes, device: torch.device) -> Network:
-    network.load_state_dict(safetensors.torch.load(weights))
-    return network.to(device, memory_format=torch.channels_last).eval()
+class Graph(nn.Module):
+    """The part of a network that gives the named outputs: decoders' maps, or a head's scores."""
+
+    def __init__(self, network: DetectorNetwork | ReaderNetwork, outputs: Sequence[str]) -> None:
+        super().__init__()
+        self.network, self.outputs = network, outputs
+
+    def forward(self, pixels: Tensor) -> tuple[Tensor, ...]:
+        if isinstance(self.network, DetectorNetwork):
+            return tuple(self.network(pixels, self.outputs).values())
+        heads = {"ctc": self.network.forward, "transformer": self.network.generate}
+        return tuple(heads[name](pixels).float().log_softmax(2) for name in self.outputs)
 
 
-class DetectorRunner:
-    def __init__(self, architecture: DetectorArchitecture, weights: bytes, device: str) -> None:
+class TorchRunner:
+    def __init__(self, card: Card, weights: bytes, device: str) -> None:
         self.device = choose_device(device)
-        self.network = _load(DetectorNetwork(architecture), weights, self.device)
+        self.network = load_network(card, weights)
+        self.network.to(self.device).to(memory_format=torch.channels_last)
 
-    def __call__(self, pixels: Array, decoders: Collection[str]) -> dict[str, Array]:
+    def __call__(self, pixels: Array, outputs: Sequence[str]) -> list[Array]:
         with torch.inference_mode(), autocast(self.device):
-            outputs = self.network(torch.tensor(pixels, device=self.device), decoders)
-        return {name: maps.contiguous().float().cpu().numpy() for name, maps in outputs.items()}
-
-
-class ReaderRunner:
-    def __init__(self, architecture: ReaderArchitecture, weights: bytes, device: str) -> None:
-        self.device = choose_device(device)
-        self.network = _load(ReaderNetwork(architecture), weights, self.device)
-
-    def __call__(self, pixels: Array, head: str) -> Array:
-        """Log-probabilities, (N, frames or steps, classes)."""
-        run = self.network if head == "ctc" else self.network.generate
-        with torch.inference_mode(), autocast(self.device):
-            logits = run(torch.tensor(pixels, device=self.device))
-        return logits.float().log_softmax(2).cpu().numpy()
+            tensors = Graph(self.network, outputs)(torch.tensor(pixels, device=self.device))
+        return [tensor.contiguous().float().cpu().numpy() for tensor in tensors]

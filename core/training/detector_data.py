@@ -12,7 +12,7 @@ from ..formats.folders import read_photos
 from ..formats.labels import Label, LabelledPhoto
 from ..geometry import box, thickness, transform
 from ..images import rescale
-from ..runtime.architectures import DetectorArchitecture
+from ..runtime.architectures import PADDING, DetectorArchitecture
 from .augment import log_uniform, recolour, soften
 from .batches import Batches
 from .photos import PhotoCache
@@ -101,5 +101,5 @@ def _warp(pixels: Pixels, matrix: Array, scale: float) -> Pixels:
     # OpenCV counts from pixel centres, and polygons from pixel corners.
     shift = matrix @ (left, top, 1) + linear @ (0.5, 0.5) - 0.5
     return cv2.warpAffine(
-        reduced, np.column_stack([linear, shift]), (CROP, CROP), borderValue=(124, 116, 104)
+        reduced, np.column_stack([linear, shift]), (CROP, CROP), borderValue=PADDING
     )

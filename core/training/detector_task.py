@@ -41,4 +41,4 @@ class DetectorTask(Task):
         return pan_losses(maps["pan"], batch) | segmenter_losses(maps["boundary"], batch)
 
     def validate(self, weights: Path, folder: Path, device: str) -> dict[str, float]:
-        return evaluate_detectors(Lafita(weights, device), folder)
+        return evaluate_detectors(Lafita(weights, device, compiled=False), folder)

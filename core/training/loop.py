@@ -98,7 +98,7 @@ class _Trainer:
             self.task = kind(recipe.architecture, fresh=True)
             self.progress = Progress(Card(kind.name, asdict(self.task.architecture)))
 
-        network = self.task.network.to(self.device, memory_format=torch.channels_last)
+        network = self.task.network.to(self.device).to(memory_format=torch.channels_last)
         groups = [
             {"params": [p for p in network.parameters() if p.dim() > 1], "weight_decay": 0.05},
             {"params": [p for p in network.parameters() if p.dim() <= 1], "weight_decay": 0.0},

@@ -139,6 +139,6 @@ def _jitter(strip: Strip, rng: Generator) -> Strip:
     """Move each edge and corner about as far as a detector's outline strays from a label."""
     strip = strip.padded(rng.uniform(-0.02, 0.16), rng.uniform(-0.05, 0.13))
     ends = rng.normal(0, 0.04 * strip.height, (2, 2, 2))
-    top, bottom = (np.linspace(*pair, len(strip.top)) for pair in ends)
+    top, bottom = (np.linspace(left, right, len(strip.top)) for left, right in ends)
     slant = (rng.normal(0, 0.06) * strip.height, 0)
     return Strip(strip.top + top + slant, strip.bottom + bottom - slant)

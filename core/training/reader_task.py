@@ -63,8 +63,8 @@ class ReaderTask(Task):
         ctc_loss = F.ctc_loss(
             torch.where(caseless[:, :, None], merged, ctc).log_softmax(2).transpose(0, 1),
             torch.where(caseless, labels.minimum(self._other_case[labels]), labels),
-            [frames.shape[1]] * len(labels),
-            lengths.tolist(),
+            torch.full_like(lengths, frames.shape[1]),
+            lengths,
             reduction="sum",
             zero_infinity=True,
         )
@@ -76,4 +76,4 @@ class ReaderTask(Task):
         return {"ctc": ctc_loss / total, "decoder": DECODER_WEIGHT * decoder_loss / total}
 
     def validate(self, weights: Path, folder: Path, device: str) -> dict[str, float]:
-        return evaluate(Lafita(weights, device), folder).scores
+        return evaluate(Lafita(weights, device, compiled=False), folder).scores

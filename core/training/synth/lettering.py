@@ -122,7 +122,7 @@ def bend(line: Lettering, radians: float) -> Lettering:
     radius = max(columns / abs(radians), 1.5 * rows)
 
     def onto_arc(corners: Array, steps: int) -> Array:
-        top, bottom = np.linspace(*corners[[0, 1]], steps), np.linspace(*corners[[2, 3]], steps)
+        top, bottom = (np.linspace(corners[i], corners[i + 1], steps) for i in (0, 2))
         x, y = (np.concatenate([top, bottom]) - (columns / 2, rows / 2)).T
         reach = radius - sign * y
         return np.column_stack([reach * np.sin(x / radius), -sign * reach * np.cos(x / radius)])

@@ -21,14 +21,29 @@ _NUMBER_FORMS = (
 )
 _ARABIC_NUMBER_FORMS = (*_NUMBER_FORMS, "##٪", "٪##", "#،#")
 _LATIN_NUMBER_FORMS = (*_NUMBER_FORMS, "$##", "$#.##", "€##", "£#", "A#", "B##", "#th", "##km")
-_ARABIC_FORMS = (*("{}.", "{}،", "{}:") * 3, "{}!", "{}؟", "{}؛", "({})", "({}", "{})", '"{}"')
+_ARABIC_FORMS: tuple[str, ...] = (
+    *("{}.", "{}،", "{}:") * 3,
+    "{}!",
+    "{}؟",
+    "{}؛",
+    "({})",
+    "({}",
+    "{})",
+    '"{}"',
+)
 _ARABIC_FORMS += ("-{}", "{}-", "{}/", "{}..", "[{}]")
-_LATIN_FORMS = (*("{}.", "{},", "{}'s", "{}:", "{}!", "{}-{}") * 2, "{}?", "{};", "({})", '"{}"')
+_LATIN_FORMS: tuple[str, ...] = (
+    *("{}.", "{},", "{}'s", "{}:", "{}!", "{}-{}") * 2,
+    "{}?",
+    "{};",
+    "({})",
+    '"{}"',
+)
 _LATIN_FORMS += ("www.{}.com", "{}@{}.com", "#{}", "{}&{}", "{}/{}", "{}_{}", "[{}]", "&", "{}=")
 
 
 def pick(items: Sequence[T], rng: Generator) -> T:
-    return items[rng.integers(len(items))]
+    return items[int(rng.integers(len(items)))]
 
 
 class _WordList:

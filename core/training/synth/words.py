@@ -43,7 +43,7 @@ def _frame(ink: Array, rng: Generator) -> Array:
     """Cut loosely and askew around the ink, catching the edges of neighbouring text and rules."""
     rows, columns = ink.shape
     unit = max(rows, 20)
-    canvas = cv2.copyMakeBorder(np.ascontiguousarray(ink), *[unit] * 4, cv2.BORDER_CONSTANT)
+    canvas = np.pad(np.ascontiguousarray(ink), unit)
     for side in range(4):
         if rng.random() < 0.17:
             gap = unit * rng.uniform(0.12, 0.35) if side < 2 else unit * rng.uniform(-0.05, 0.2)

@@ -1,0 +1,1 @@
+"""Measurements of speed, memory and accuracy. They are run by hand or by CI, not by pytest."""

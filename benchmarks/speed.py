@@ -1,0 +1,61 @@
+"""Times the Python API and the command line: `python -m benchmarks.speed FOLDER_OF_PHOTOS`."""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from core import Lafita
+from core.images import find_images
+
+from .inputs import SAMPLE, enlarged_sample, printed_page
+
+
+def time_api(lafita: Lafita, name: str, photos: list[Path]) -> None:
+    times, words = [], 0
+    for photo in photos:
+        start = time.perf_counter()
+        words += len(lafita.read(photo).words)
+        times.append(time.perf_counter() - start)
+    median = 1000 * statistics.median(times)
+    print(f"API, {name}: median {median:.0f} ms, {words / len(photos):.0f} words a photo")
+
+
+def time_command(name: str, path: Path) -> None:
+    start = time.perf_counter()
+    command = [sys.executable, "-m", "core.cli", "read", str(path)]
+    child = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(child.pid, 0)
+    if status:
+        sys.exit(f"lafita read failed on {path}")
+    megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    print(f"Command, {name}: {time.perf_counter() - start:.2f} s, peak {megabytes:.0f} MB")
+
+
+def main(folder: Path) -> None:
+    photos = list(find_images([folder]))
+    # First, while this process is small: a child's peak memory starts from its parent's.
+    time_command("one photo, filling the cache if it is empty", SAMPLE)
+    time_command("one photo", SAMPLE)
+    time_command(f"{len(photos)} photos", folder)
+
+    lafita = Lafita()
+    lafita.read(SAMPLE)
+    time_api(lafita, f"{len(photos)} photos", photos)
+    made = {
+        "12 megapixels": enlarged_sample(4000),
+        "48 megapixels": enlarged_sample(8000),
+        "page of 100 words": printed_page(10, 10),
+        "page of 1,000 words": printed_page(50, 20),
+    }
+    with tempfile.TemporaryDirectory() as scratch:
+        for name, image in made.items():
+            image.save(path := Path(scratch, "photo.jpg"), quality=90)
+            time_api(lafita, name, [path] * 5)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
