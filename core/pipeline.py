@@ -1,7 +1,6 @@
 """From a photo to its text: pixels → maps → regions → words → lines."""
 
 import os
-import threading
 from collections.abc import Collection
 from functools import cached_property
 from pathlib import Path
@@ -11,18 +10,15 @@ from .errors import LafitaError
 from .geometry import box
 from .images import ImageSource, load_image
 from .layout import arrange, make_line
-from .postprocess import boundary, pan
 from .postprocess.trace import Maps, Trace
-from .recognition import read_strips, split_at_spaces
+from .recognition import Recogniser, split_at_spaces
 from .results import Result
 from .runtime.cards import SHIPPED_WEIGHTS, ModelName, card_path, weights_path
 from .runtime.device_names import device_name
 from .runtime.models import Detector, Reader
-from .settings import DEFAULTS, DETECTORS, DetectorName, Settings
+from .scales import detect
+from .settings import DEFAULTS, DETECTORS, READERS, DetectorName, ReaderName, Settings
 from .strips import Strip
-from .text.decoding import Reading
-
-MAX_REMEMBERED_READINGS = 20_000
 
 
 class Lafita:
@@ -63,7 +59,7 @@ class Lafita:
         pixels = load_image(image)
         size = (pixels.shape[1], pixels.shape[0])
         whole = [Strip.from_outline(box(*size))]
-        [(strip, reading)] = read_strips(self.reader, settings.reader, pixels, whole, (0, 0))
+        [(strip, reading)] = Recogniser(self.reader, settings.reader, pixels, (0, 0)).read(whole)
         words = split_at_spaces(strip, reading)
         return Result(*size, (make_line(words, strip, size),) if words else ())
 
@@ -72,7 +68,7 @@ class Lafita:
     ) -> "Analysis":
         """Run the detector once, so that any settings can be tried on its maps."""
         pixels = load_image(image)
-        return Analysis(self, pixels, self.detector.maps(pixels, detectors))
+        return Analysis(self, pixels, detect(self.detector, pixels, detectors))
 
     def _folder(self, model: ModelName) -> Path:
         return self.weights if self._holds(model) else SHIPPED_WEIGHTS
@@ -87,31 +83,21 @@ class Analysis:
     def __init__(self, lafita: Lafita, pixels: Pixels, maps: dict[DetectorName, Maps]) -> None:
         self.pixels, self.maps = pixels, maps
         self._lafita = lafita
-        self._readings: dict[tuple[str, bytes], tuple[Strip, Reading]] = {}
-        self._lock = threading.Lock()
+
+    @cached_property
+    def _recognisers(self) -> dict[ReaderName, Recogniser]:
+        return {head: Recogniser(self._lafita.reader, head, self.pixels) for head in READERS}
 
     def trace(self, settings: Settings = DEFAULTS) -> Trace:
         """Post-process the maps of `settings.detector`, keeping each step's output."""
         if settings.detector not in self.maps:
             raise LafitaError(f"this photo was analysed without the {settings.detector} detector")
-        maps = self.maps[settings.detector]
-        if settings.detector == "pan":
-            return pan.find_regions(maps, settings.pan)
-        return boundary.find_regions(
-            maps, settings.boundary, self._lafita.detector.architecture.rim
-        )
+        return self._lafita.detector.trace(self.maps[settings.detector], settings)
 
     def read(self, settings: Settings = DEFAULTS, trace: Trace | None = None) -> Result:
         """Read the regions that `settings` find. Pass their `trace` if you already have it."""
         regions = (trace or self.trace(settings)).regions
-        strips = {(settings.reader, r.strip.polygon.tobytes()): r.strip for r in regions}
-        with self._lock:
-            if len(self._readings) > MAX_REMEMBERED_READINGS:
-                self._readings.clear()
-            new = {key: strip for key, strip in strips.items() if key not in self._readings}
-            read = read_strips(self._lafita.reader, settings.reader, self.pixels, [*new.values()])
-            self._readings.update(zip(new, read, strict=True))
-            found = [self._readings[key] for key in strips]
+        found = self._recognisers[settings.reader].read([region.strip for region in regions])
         words = [
             word
             for strip, reading in found

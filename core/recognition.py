@@ -1,6 +1,7 @@
 """Reads regions: straightens each, finds which way up it is, and splits it at spaces."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from .arrays import Pixels
@@ -12,31 +13,59 @@ from .text.decoding import Reading
 
 MARGIN = (0.08, 0.05)
 """Context around a detected outline, along and across, in heights."""
-DOUBT = 0.75
-"""Below this probability a character, a word is also tried upside down."""
+SURE = 0.8
+"""A probability for each character. Below it, a word is also tried upside down."""
+MAX_REMEMBERED = 20_000
+
+UPRIGHT, DOWNWARD, UPSIDE_DOWN, UPWARD = range(4)
 
 
-def read_strips(
-    reader: Reader,
-    head: ReaderName,
-    pixels: Pixels,
-    strips: Sequence[Strip],
-    margin: tuple[float, float] = MARGIN,
-) -> list[tuple[Strip, Reading]]:
-    """Each strip, turned the way that it reads best, and its reading."""
+class Recogniser:
+    """Reads strips of one picture with one head, and never the same strip twice."""
 
-    def read(batch: Sequence[Strip]) -> list[Reading]:
-        sizes = (reader.crop_size(strip.padded(*margin)) for strip in batch)
-        crops = [cut(pixels, s.padded(*margin), size) for s, size in zip(batch, sizes, strict=True)]
-        return reader.read(crops, head)
+    def __init__(
+        self, reader: Reader, head: ReaderName, pixels: Pixels, margin: tuple[float, float] = MARGIN
+    ) -> None:
+        self._reader, self._head, self._pixels, self._margin = reader, head, pixels, margin
+        self._readings: dict[bytes, Reading] = {}
 
-    best = list(zip(strips, read(strips), strict=True))
-    others = [(i, other) for i, found in enumerate(best) for other in _other_ways(*found)]
-    merits = [_merit(reading) * 1.5 for _, reading in best]  # Most text is upright.
-    for (i, strip), reading in zip(others, read([strip for _, strip in others]), strict=True):
-        if _merit(reading) > merits[i] and reading.per_character > DOUBT:
-            best[i], merits[i] = (strip, reading), _merit(reading)
-    return best
+    def read(self, strips: Sequence[Strip]) -> list[tuple[Strip, Reading]]:
+        """Each strip, turned the way that it reads best, and its reading.
+
+        NO upside down is ON, so a short word lies the way that most of the picture's text does.
+        """
+        tried = [{UPRIGHT: reading} for reading in self._read(strips)]
+
+        def also_try(wanted: list[tuple[int, int]]) -> None:
+            readings = self._read([_turn(strips[i], way) for i, way in wanted])
+            for (i, way), reading in zip(wanted, readings, strict=True):
+                tried[i][way] = reading
+
+        also_try(
+            [(i, way) for i, s in enumerate(strips) for way in _other_ways(s, tried[i][UPRIGHT])]
+        )
+        letters = Counter({UPRIGHT: 0})
+        for readings in tried:
+            way = _best_way(readings, UPRIGHT)
+            if readings[way].per_character > SURE:
+                letters[way] += len(readings[way].visual)
+        [(usual, _)] = letters.most_common(1)
+        also_try([(i, usual) for i, strip in enumerate(strips) if _can_turn(strip, usual)])
+        ways = [_best_way(readings, usual) for readings in tried]
+        return [(_turn(s, way), r[way]) for s, r, way in zip(strips, tried, ways, strict=True)]
+
+    def _read(self, strips: Sequence[Strip]) -> list[Reading]:
+        known = self._readings if len(self._readings) < MAX_REMEMBERED else {}
+        keys = [strip.polygon.tobytes() for strip in strips]
+        new = {
+            key: strip.padded(*self._margin)
+            for key, strip in zip(keys, strips, strict=True)
+            if key not in known
+        }
+        crops = [cut(self._pixels, strip, self._reader.crop_size(strip)) for strip in new.values()]
+        known.update(zip(new, self._reader.read(crops, self._head), strict=True))
+        self._readings = known
+        return [known[key] for key in keys]
 
 
 def split_at_spaces(strip: Strip, reading: Reading) -> list[PlacedWord]:
@@ -51,13 +80,31 @@ def split_at_spaces(strip: Strip, reading: Reading) -> list[PlacedWord]:
     ]
 
 
-def _other_ways(strip: Strip, reading: Reading) -> list[Strip]:
-    ways = [strip.flipped()] if reading.per_character < DOUBT else []
-    if len(strip.top) == 2 and strip.height > TALL * strip.length:
-        ways += [strip.turned(), strip.turned().flipped()]
+def _turn(strip: Strip, way: int) -> Strip:
+    strip = strip.turned() if way in (DOWNWARD, UPWARD) else strip
+    return strip.flipped() if way in (UPSIDE_DOWN, UPWARD) else strip
+
+
+def _can_turn(strip: Strip, way: int) -> bool:
+    """A curved strip already runs along its text, so it can only be flipped."""
+    return way in (UPRIGHT, UPSIDE_DOWN) or len(strip.top) == 2
+
+
+def _other_ways(strip: Strip, upright: Reading) -> list[int]:
+    ways = [UPSIDE_DOWN] if upright.per_character < SURE else []
+    if strip.height > TALL * strip.length and _can_turn(strip, DOWNWARD):
+        ways += [DOWNWARD, UPWARD]
     return ways
 
 
-def _merit(reading: Reading) -> float:
-    """A sure reading of several letters is better evidence than a sure reading of one."""
-    return float(reading.per_character**4 * min(len(reading.visual), 4) ** 0.5)
+def _best_way(readings: dict[int, Reading], usual: int) -> int:
+    """The usual way, unless another gives a sure reading of several letters, and a far better."""
+
+    def merit(way: int) -> float:
+        reading = readings[way]
+        evidence = reading.per_character**4 * min(len(reading.visual), 4) ** 0.5
+        if way == usual or usual not in readings:
+            return 1.5 * evidence
+        return evidence if reading.per_character > SURE and len(reading.visual) > 2 else -1
+
+    return max(readings, key=merit)

@@ -29,7 +29,7 @@ class PanSettings:
     """Grow kernels through the text map."""
     embedding_test: bool = True
     """Refuse a cell whose embedding is far from its kernel's."""
-    min_score: float = 0.8
+    min_score: float = 0.7
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Settings:
     reader: ReaderName = "ctc"
     boundary: BoundarySettings = BoundarySettings()
     pan: PanSettings = PanSettings()
-    min_confidence: float = 0.1
+    min_confidence: float = 0.6
     """Leave out words of whose letters the reader is, on average, less sure than this."""
 
     def __post_init__(self) -> None:

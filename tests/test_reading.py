@@ -60,6 +60,23 @@ def test_coordinates_are_those_of_the_original(lafita):
     assert np.mean(word.polygon, 0) == pytest.approx((2000, 1500), abs=40)
 
 
+@pytest.mark.parametrize("detector", DETECTORS)
+def test_letters_that_fill_the_photo(lafita, detector):
+    assert lafita.read(lettered("STOP", (2000, 1500), em=700), Settings(detector)).text == "STOP"
+
+
+def test_small_print_in_a_large_photo(lafita):
+    photo = Image.new("RGB", (4000, 3000), "white")
+    for row in range(4):
+        photo.paste(lettered("شارع المدينة", (300, 60), em=26), (1800, 1200 + 60 * row))
+    assert lafita.read(photo).text.split("\n") == ["شارع المدينة"] * 4
+
+
+@pytest.mark.parametrize("degrees", [0, 180])
+def test_a_short_word_lies_as_its_neighbours_do(lafita, degrees):
+    assert lafita.read(lettered("NO PARKING HERE").rotate(degrees)).text == "NO PARKING HERE"
+
+
 def test_settings_change_the_result_without_the_detector(lafita, road_sign, monkeypatch):
     monkeypatch.setattr(lafita.detector, "maps", None)
     kernels_only = road_sign.read(Settings("pan", pan=PanSettings(aggregate=False)))

@@ -11,8 +11,9 @@ import numpy as np
 
 from ..arrays import Array, Pixels
 from ..images import resize
-from ..postprocess.trace import Maps
-from ..settings import DetectorName, ReaderName
+from ..postprocess import boundary, pan
+from ..postprocess.trace import Maps, Trace
+from ..settings import DetectorName, ReaderName, Settings
 from ..strips import Strip
 from ..text.charset import Charset
 from ..text.decoding import Reading, decode_ctc, decode_steps
@@ -30,7 +31,7 @@ Runner: TypeAlias = Callable[[Array, Sequence[str]], list[Array]]
 """Takes (N, H, W, 3) pixels and the names of outputs, and gives those outputs."""
 
 PIXEL_BUDGET = 1_000_000
-"""The most pixels that the detector is shown."""
+"""The most pixels that the detector is shown in its first pass."""
 MAX_ENLARGEMENT = 1.5
 MAX_SIDE = 4096
 MIN_SIDE = 384
@@ -39,10 +40,10 @@ BATCH_COLUMNS = 8192
 """The total width of the crops that are read at once."""
 
 
-def detection_size(size_wh: tuple[int, int]) -> tuple[int, int]:
+def detection_size(size_wh: tuple[int, int], zoom: float = 1) -> tuple[int, int]:
     """The size at which a photo is searched for text."""
     width, height = size_wh
-    scale = min(
+    scale = zoom * min(
         math.sqrt(PIXEL_BUDGET / (width * height)), MAX_ENLARGEMENT, MAX_SIDE / max(size_wh)
     )
     return max(32, 32 * round(width * scale / 32)), max(32, 32 * round(height * scale / 32))
@@ -64,10 +65,12 @@ class Detector:
         self.card, self._run = _load(folder, "detector", device, compiled)
         self.architecture = cast(DetectorArchitecture, architecture_of(self.card))
 
-    def maps(self, pixels: Pixels, names: Collection[DetectorName]) -> dict[DetectorName, Maps]:
+    def maps(
+        self, pixels: Pixels, names: Collection[DetectorName], zoom: float = 1
+    ) -> dict[DetectorName, Maps]:
         """Run the backbone once, and each named decoder."""
         size = (pixels.shape[1], pixels.shape[0])
-        width, height = detection_size(size)
+        width, height = detection_size(size, zoom)
         below, right = max(MIN_SIDE - height, 0), max(MIN_SIDE - width, 0)
         shown = cv2.copyMakeBorder(
             resize(pixels, (width, height)), 0, below, 0, right, cv2.BORDER_CONSTANT, value=PADDING
@@ -78,6 +81,12 @@ class Detector:
             name: Maps(maps[0, :, : height // MAP_STRIDE, : width // MAP_STRIDE], cell)
             for name, maps in zip(wanted, self._run(shown[None], wanted), strict=True)
         }
+
+    def trace(self, maps: Maps, settings: Settings) -> Trace:
+        """Post-process maps from the decoder that `settings` names."""
+        if settings.detector == "pan":
+            return pan.find_regions(maps, settings.pan)
+        return boundary.find_regions(maps, settings.boundary, self.architecture.rim)
 
 
 class Reader:
