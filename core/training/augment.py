@@ -25,6 +25,14 @@ def recolour(pixels: Pixels, rng: Generator, invert: float) -> Pixels:
     return cv2.transform(pixels, np.column_stack([mix * gain[:, None], offset]))
 
 
+def shake(pixels: Pixels, reach: int, rng: Generator) -> Pixels:
+    """Blur along a line in any direction, `reach` pixels each way, as a moving camera does."""
+    path = np.zeros((2 * reach + 1,) * 2, np.float32)
+    start = int(rng.integers(len(path)))
+    cv2.line(path, (0, start), (2 * reach, 2 * reach - start), 1)
+    return cv2.filter2D(pixels, -1, (path if rng.random() < 0.5 else path.T) / path.sum())
+
+
 def soften(pixels: Pixels, rng: Generator, chance: float) -> Pixels:
     """With the given chance, blur the picture or lose some of its resolution."""
     if rng.random() >= chance:

@@ -20,7 +20,7 @@ from ..strips import TALL, Strip, cut, fit_strip, join_strips
 from ..text.charset import Charset, normalise
 from ..text.lines import group_into_lines
 from ..text.order import to_visual
-from .augment import log_uniform, recolour, soften
+from .augment import log_uniform, recolour, shake, soften
 from .batches import Batches
 from .photos import PhotoCache
 from .recipe import Source
@@ -77,10 +77,13 @@ class ReaderBatches(Batches):
         else:
             pixels = load_named(word.path)
             corners = box(*pixels.shape[1::-1]) + rng.normal(0, 0.025 * len(pixels), (4, 2))
-            strip = Strip.from_outline(corners)
+            # Detectors and labellers often clip the dots above and below a word.
+            strip = Strip.from_outline(corners).padded(*np.minimum(rng.uniform(-0.06, 0.05, 2), 0))
         width = self.architecture.crop_width(strip.length / strip.height)
         crop = cut(pixels, strip, (width, self.architecture.height))
         crop = soften(crop, rng, chance=0.3 if word.strip else 0.03)
+        if rng.random() < (0.12 if word.strip else 0.04):
+            crop = shake(crop, int(rng.integers(1, 4)), rng)
         return recolour(crop, rng, invert=0.3), word.visual, self.caseless[source]
 
     def _collate(self, samples: list[tuple[Pixels, str, bool]]) -> dict[str, Array]:

@@ -5,6 +5,7 @@ import numpy as np
 from numpy.random import Generator
 
 from ...arrays import Array, Pixels
+from ..augment import shake
 from .backgrounds import contrasting, flat, mix, random_colour, smooth_noise
 
 
@@ -51,11 +52,7 @@ def photograph(pixels: Pixels, rng: Generator, blur: float) -> Pixels:
     if lens < 0.5:
         pixels = cv2.GaussianBlur(pixels, (0, 0), rng.uniform(0.3, 1) * blur)
     elif lens < 0.6:
-        reach = max(1, round(rng.uniform(0.5, 1.6) * blur))
-        path = np.zeros((2 * reach + 1,) * 2, np.float32)
-        start = int(rng.integers(len(path)))
-        cv2.line(path, (0, start), (2 * reach, 2 * reach - start), 1)
-        pixels = cv2.filter2D(pixels, -1, (path if rng.random() < 0.6 else path.T) / path.sum())
+        pixels = shake(pixels, max(1, round(rng.uniform(0.5, 1.6) * blur)), rng)
     if rng.random() < 0.2:
         pixels = cv2.addWeighted(pixels, 1.7, cv2.GaussianBlur(pixels, (0, 0), 1.2), -0.7, 0)
     if rng.random() < 0.5:
