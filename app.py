@@ -36,17 +36,11 @@ result = analysis.read(settings, traces[settings.detector])
 
 pictures, text = st.columns((2, 1), gap="medium")
 with pictures:
-    figure = panels.figure(opened.preview, result, traces, view=choice.shown.key)
-    st.plotly_chart(figure, config=panels.CONFIG, key="panels")
-    st.caption(
-        "Drag on any panel to zoom all four, and double-click to zoom out. "
-        "White outlines are the regions that each detector ends with."
-    )
+    panels.show(opened.preview, result, traces, view=choice.shown.key)
 with text:
     downloads.offer_photo(choice.shown.name, analysis.pixels, result)
-    if result.lines:
-        st.html(transcription_html(result, analysis.pixels))
-    else:
-        st.info("No text was found in this photo with these settings.")
+    if not result.lines:
+        st.info("No text was read in this photo with these settings.")
+    st.html(transcription_html(result, analysis.pixels))
     if len(choice.own) > 1:
         downloads.offer_all(choice.own, shelf, settings)

@@ -7,7 +7,7 @@ from .arrays import Polygon
 from .results import Line, Points, Result, Word
 from .strips import Strip, join_strips
 from .text.lines import group_into_lines, order_lines
-from .text.order import direction_of, order_words, word_to_logical
+from .text.order import direction_of, order_words, to_logical, word_to_logical
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,23 +17,27 @@ class PlacedWord:
     score: float
 
 
-def arrange(words: Sequence[PlacedWord], size_wh: tuple[int, int]) -> Result:
+def arrange(
+    words: Sequence[PlacedWord], size_wh: tuple[int, int], left_out: Sequence[PlacedWord] = ()
+) -> Result:
     chains = [[words[i] for i in chain] for chain in group_into_lines([w.strip for w in words])]
     strips = [join_strips([word.strip for word in chain]) for chain in chains]
     lines = [make_line(chain, s, size_wh) for chain, s in zip(chains, strips, strict=True)]
     order = order_lines(strips, [line.text for line in lines])
-    return Result(*size_wh, tuple(lines[i] for i in order))
+    guesses = tuple(_word(word, to_logical(word.visual), size_wh) for word in left_out)
+    return Result(*size_wh, tuple(lines[i] for i in order), guesses)
 
 
 def make_line(words: Sequence[PlacedWord], strip: Strip, size_wh: tuple[int, int]) -> Line:
     """`words` lie from left to right along `strip`."""
     texts = [word_to_logical(word.visual) for word in words]
     direction = direction_of(texts)
-    ordered = tuple(
-        Word(text, _points(words[i].strip.polygon, size_wh), round(words[i].score, 4))
-        for i, text in order_words(texts, direction)
-    )
+    ordered = tuple(_word(words[i], text, size_wh) for i, text in order_words(texts, direction))
     return Line(direction, _points(strip.polygon, size_wh), ordered)
+
+
+def _word(word: PlacedWord, text: str, size_wh: tuple[int, int]) -> Word:
+    return Word(text, _points(word.strip.polygon, size_wh), round(word.score, 4))
 
 
 def _points(polygon: Polygon, size_wh: tuple[int, int]) -> Points:

@@ -9,7 +9,7 @@ from .arrays import Pixels
 from .errors import LafitaError
 from .geometry import box
 from .images import ImageSource, load_image
-from .layout import arrange, make_line
+from .layout import PlacedWord, arrange, make_line
 from .postprocess.trace import Maps, Trace
 from .recognition import Recogniser, split_at_spaces
 from .results import Result
@@ -98,10 +98,10 @@ class Analysis:
         """Read the regions that `settings` find. Pass their `trace` if you already have it."""
         regions = (trace or self.trace(settings)).regions
         found = self._recognisers[settings.reader].read([region.strip for region in regions])
-        words = [
-            word
-            for strip, reading in found
-            if reading.per_character >= settings.min_confidence
-            for word in split_at_spaces(strip, reading)
-        ]
-        return arrange(words, (self.pixels.shape[1], self.pixels.shape[0]))
+        words, left_out = [], []
+        for strip, reading in found:
+            if reading.visual.strip() and reading.per_character >= settings.min_confidence:
+                words += split_at_spaces(strip, reading)
+            else:
+                left_out.append(PlacedWord(strip, reading.visual, reading.probability))
+        return arrange(words, (self.pixels.shape[1], self.pixels.shape[0]), left_out)

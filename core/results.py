@@ -36,6 +36,8 @@ class Result:
     height: int
     lines: tuple[Line, ...]
     """In reading order."""
+    left_out: tuple[Word, ...] = ()
+    """Regions that the reader was too unsure of, with its best guess, which may be empty."""
 
     @property
     def text(self) -> str:

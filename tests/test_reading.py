@@ -77,6 +77,12 @@ def test_a_short_word_lies_as_its_neighbours_do(lafita, degrees):
     assert lafita.read(lettered("NO PARKING HERE").rotate(degrees)).text == "NO PARKING HERE"
 
 
+def test_doubtful_words_are_set_aside_and_not_lost(road_sign):
+    strict = road_sign.read(Settings(min_confidence=1.1))
+    assert strict.lines == ()
+    assert "القاهرة" in [word.text for word in strict.left_out]
+
+
 def test_settings_change_the_result_without_the_detector(lafita, road_sign, monkeypatch):
     monkeypatch.setattr(lafita.detector, "maps", None)
     kernels_only = road_sign.read(Settings("pan", pan=PanSettings(aggregate=False)))

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
+import streamlit as st
 
 from core import Result
 from core.arrays import Array
@@ -20,14 +21,32 @@ CONFIG = {
     "doubleClick": "reset",
 }
 WORD_OUTLINE = "#ff0090"
+LEFT_OUT = "#00b7ff"
 HEADING = 44
 """Pixels above each panel for its title and key."""
+NARROWEST = 520
+"""Below this width in pixels the figure gets no shorter, so that the headings keep their room."""
 
 
-def figure(
+def show(preview: str, result: Result, traces: Mapping[DetectorName, Trace], view: str) -> None:
+    """The figure's height follows its width. Its zoom is kept while `view` stays the same."""
+    height = f"max(100cqw, {NARROWEST}px) * {_aspect(result):.3f} + {2.3 * HEADING:.0f}px"
+    st.html(f"<style>.st-key-panels {{ --height: calc({height}); }}</style>")
+    with st.container(key="panels"):
+        st.plotly_chart(_figure(preview, result, traces, view), height="stretch", config=CONFIG)
+    st.caption(
+        "Drag on any panel to zoom all four, and double-click to zoom out. "
+        "White outlines are the regions that each detector ends with."
+    )
+
+
+def _aspect(result: Result) -> float:
+    return float(np.clip(result.height / result.width, 0.35, 1.15))
+
+
+def _figure(
     preview: str, result: Result, traces: Mapping[DetectorName, Trace], view: str
 ) -> go.Figure:
-    """The zoom is kept for as long as `view` stays the same."""
     boundary, pan = traces["boundary"], traces["pan"]
     class_key = {
         "background": pictures.BACKGROUND,
@@ -41,16 +60,14 @@ def figure(
         "unclaimed": pictures.UNCLAIMED,
     }
     panels = (
-        ("Photo", {"words read": WORD_OUTLINE}, preview),
+        ("Photo", {"read": WORD_OUTLINE, "left out as doubtful": LEFT_OUT}, preview),
         ("Three-class map", class_key, pictures.classes(boundary)),
         ("Boundaries after dilation", dilation_key, pictures.dilated_boundaries(boundary)),
         ("PAN++ kernels", kernel_key, pictures.kernels(pan)),
     )
-    panel_height = int(np.clip(340 * result.height / result.width, 130, 400))
-    height = 2 * (panel_height + HEADING) + 8
-    share = panel_height / (height - HEADING)
+    panel_height = NARROWEST / 2 * _aspect(result)
+    share = panel_height / (2 * panel_height + HEADING)
     layout: dict[str, Any] = {
-        "height": height,
         "margin": {"l": 0, "r": 0, "t": HEADING, "b": 0},
         "showlegend": False,
         "uirevision": view,
@@ -89,7 +106,8 @@ def figure(
         )
     data = [
         _outlines(0, (np.array(word.polygon) for word in result.words), WORD_OUTLINE, 2),
-        _outlines(1, (), "white", 1),
+        _outlines(0, (np.array(word.polygon) for word in result.left_out), LEFT_OUT, 1.5, "dot"),
+        _outlines(1, (), "white", 1),  # Plotly draws no panel that has no trace.
         _outlines(2, (region.strip.polygon for region in boundary.regions), "white", 1),
         _outlines(3, (region.strip.polygon for region in pan.regions), "white", 1),
         _tooltips(result),
@@ -107,13 +125,15 @@ def _heading(title: str, key: Mapping[str, str]) -> str:
     return f'<b>{title}</b><br><span style="font-size:11px">{"  ".join(swatches)}</span>'
 
 
-def _outlines(index: int, polygons: Iterable[Array], colour: str, width: float) -> go.Scatter:
+def _outlines(
+    index: int, polygons: Iterable[Array], colour: str, width: float, dash: str = "solid"
+) -> go.Scatter:
     """All outlines in one trace, parted by gaps."""
     gap = np.full((1, 2), np.nan)
     rings = [part for polygon in polygons for part in (polygon, polygon[:1], gap)]
     x, y = np.concatenate([gap, *rings]).astype(np.float32).T
     xaxis, yaxis = _axes(index)
-    line = {"color": colour, "width": width}
+    line = {"color": colour, "width": width, "dash": dash}
     return go.Scatter(x=x, y=y, xaxis=xaxis, yaxis=yaxis, mode="lines", line=line, hoverinfo="skip")
 
 

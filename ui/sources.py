@@ -40,14 +40,14 @@ def choose_photo(shelf: Shelf) -> Choice | None:
     state.setdefault("shots", [])
     if state.pop("leave_samples", False):
         _leave_samples()
-    uploading, picking = st.columns((5, 4), gap="medium")
+    uploading, picking = st.columns((2, 3), gap="medium")
     files = uploading.file_uploader(
         "Upload photos. They stay on this computer.",
         accept_multiple_files=True,
         key="files",
         on_change=_leave_samples,
     )
-    with picking:
+    with picking.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         st.pills("Or try a sample", list(samples()), key="sample")
         if st.button("Take a photo", icon=":material/photo_camera:"):
             _camera()
@@ -104,7 +104,9 @@ def _leave_samples() -> None:
 def _camera() -> None:
     """In a dialog, so that the browser asks for the camera only when it is wanted."""
     shots = st.session_state.shots
-    if shot := st.camera_input("Point the camera at a sign", key=f"camera{len(shots)}"):
+    if shot := st.camera_input(
+        "Point the camera at a sign", key=f"camera{len(shots)}", resolution="1080p"
+    ):
         shots.append(Photo(shot.file_id, f"camera-{len(shots) + 1}.jpg", shot.getvalue()))
         st.session_state.leave_samples = True
         st.rerun()

@@ -20,18 +20,21 @@ DOUBTFUL = 0.7
 
 def transcription_html(result: Result, pixels: Pixels) -> str:
     """The lines alone, so that they can be selected and copied, and then each line's words."""
-    lines = "".join(
-        f'<li><p dir="{line.direction}">{line_html(line)}</p></li>' for line in result.lines
-    )
-    words = "".join(
-        f'<li><div dir="{line.direction}">'
-        f"{''.join(_card(word, pixels) for word in line.words)}</div></li>"
-        for line in result.lines
-    )
-    return (
-        f'<div class="transcription"><ol class="lines">{lines}</ol>'
-        f'<h4>Each word, and how sure the reader is</h4><ol class="words">{words}</ol></div>'
-    )
+
+    def cards(words: tuple[Word, ...], direction: str) -> str:
+        figures = "".join(_card(word, pixels) for word in words)
+        return f'<div class="cards" dir="{direction}">{figures}</div>'
+
+    parts = []
+    if result.lines:
+        parts += ['<ol class="lines">']
+        parts += [f'<li><p dir="{x.direction}">{line_html(x)}</p></li>' for x in result.lines]
+        parts += ["</ol><h4>Each word, and how sure the reader is</h4><ol>"]
+        parts += [f"<li>{cards(line.words, line.direction)}</li>" for line in result.lines]
+        parts += ["</ol>"]
+    if guesses := tuple(word for word in result.left_out if word.text):
+        parts += ["<h4>Left out as doubtful</h4>", cards(guesses, "ltr")]
+    return f'<div class="transcription">{"".join(parts)}</div>'
 
 
 def line_html(line: Line) -> str:
