@@ -1,8 +1,8 @@
 """Made-up inputs of known size."""
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
-from core.export import FONT, drawable
+from core.export import drawable, drawing_font
 from core.runtime.cards import SHIPPED_WEIGHTS
 
 SAMPLE = SHIPPED_WEIGHTS.with_name("samples") / "1-road-sign.jpg"
@@ -17,7 +17,7 @@ def printed_page(rows: int, columns: int) -> Image.Image:
     """`rows` × `columns` Arabic words, 40 pixels to the em."""
     page = Image.new("RGB", (135 * columns + 80, 64 * rows + 80), "white")
     draw = ImageDraw.Draw(page)
-    font = ImageFont.truetype(FONT, 40, layout_engine=ImageFont.Layout.BASIC)
+    font = drawing_font(40)
     for row in range(rows):
         words = (drawable(_WORDS[(3 * row + column) % len(_WORDS)]) for column in range(columns))
         draw.text((40, 40 + 64 * row), "  ".join(words), "black", font)

@@ -66,8 +66,8 @@ def to_jpeg(pixels: Pixels, quality: int = 90) -> bytes:
 def _write(page: Pixels, word: Word, strip: Strip) -> None:
     text = drawable(word.text)
     start, end = strip.spine[[0, -1]]
-    size = min(0.8 * strip.height, 95 * strip.length / max(_font(100).getlength(text), 1))
-    font = _font(int(np.clip(size, 11, 400)))
+    size = min(0.8 * strip.height, 95 * strip.length / max(drawing_font(100).getlength(text), 1))
+    font = drawing_font(int(np.clip(size, 11, 400)))
     side = int(font.getlength(text) + 2 * font.size)
     ink = Image.new("L", (side, int(2 * font.size)))
     ImageDraw.Draw(ink).text((side / 2, font.size), text, 255, font, "mm")
@@ -86,6 +86,6 @@ def _write(page: Pixels, word: Word, strip: Strip) -> None:
 
 
 @lru_cache(maxsize=64)
-def _font(size: int) -> ImageFont.FreeTypeFont:
+def drawing_font(size: int) -> ImageFont.FreeTypeFont:
     # Basic layout draws characters as given; Raqm would reorder them a second time.
     return ImageFont.truetype(FONT, size, layout_engine=ImageFont.Layout.BASIC)

@@ -97,7 +97,8 @@ class Analysis:
     def read(self, settings: Settings = DEFAULTS, trace: Trace | None = None) -> Result:
         """Read the regions that `settings` find. Pass their `trace` if you already have it."""
         regions = (trace or self.trace(settings)).regions
-        found = self._recognisers[settings.reader].read([region.strip for region in regions])
+        recogniser = self._recognisers[settings.reader]
+        found = recogniser.rejoin(recogniser.read([region.strip for region in regions]))
         words, left_out = [], []
         for strip, reading in found:
             if reading.visual.strip() and reading.per_character >= settings.min_confidence:

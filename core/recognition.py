@@ -1,4 +1,4 @@
-"""Reads regions: straightens each, finds which way up it is, and splits it at spaces."""
+"""Reads regions: straightens each, finds which way up it is, and mends word breaks."""
 
 import re
 from collections import Counter
@@ -8,13 +8,17 @@ from .arrays import Pixels
 from .layout import PlacedWord
 from .runtime.models import Reader
 from .settings import ReaderName
-from .strips import TALL, Strip, cut
+from .strips import TALL, Strip, cut, join_strips
 from .text.decoding import Reading
+from .text.lines import close_pairs
+from .text.scripts import NON_JOINING
 
-MARGIN = (0.08, 0.05)
+MARGIN = (0.03, 0.06)
 """Context around a detected outline, along and across, in heights."""
 SURE = 0.8
 """A probability for each character. Below it, a word is also tried upside down."""
+TOUCHING = 0.3
+"""Regions nearer than this many heights may be pieces of one word."""
 MAX_REMEMBERED = 20_000
 
 UPRIGHT, DOWNWARD, UPSIDE_DOWN, UPWARD = range(4)
@@ -54,6 +58,28 @@ class Recogniser:
         ways = [_best_way(readings, usual) for readings in tried]
         return [(_turn(s, way), r[way]) for s, r, way in zip(strips, tried, ways, strict=True)]
 
+    def rejoin(self, found: Sequence[tuple[Strip, Reading]]) -> list[tuple[Strip, Reading]]:
+        """Merge touching regions that read as one word: Arabic words have gaps inside them."""
+        pairs = [
+            pair
+            for pair in close_pairs([strip for strip, _ in found], TOUCHING)
+            if _may_be_one_word(*(found[i][1] for i in pair))
+        ]
+        strips = [join_strips([found[i][0] for i in pair]) for pair in pairs]
+        joins = sorted(
+            zip(pairs, strips, self._read(strips), strict=True), key=lambda j: -j[2].per_character
+        )
+        apart, joined = dict(enumerate(found)), []
+        for (left, right), strip, reading in joins:
+            if (
+                left in apart
+                and right in apart
+                and _is_whole(reading, found[left][1], found[right][1])
+            ):
+                del apart[left], apart[right]
+                joined.append((strip, reading))
+        return [*apart.values(), *joined]
+
     def _read(self, strips: Sequence[Strip]) -> list[Reading]:
         known = self._readings if len(self._readings) < MAX_REMEMBERED else {}
         keys = [strip.polygon.tobytes() for strip in strips]
@@ -80,14 +106,30 @@ def split_at_spaces(strip: Strip, reading: Reading) -> list[PlacedWord]:
     ]
 
 
+def _may_be_one_word(left: Reading, right: Reading) -> bool:
+    """The right-hand part ends in a letter that leaves a gap after it, or a part is doubtful."""
+    return right.visual[:1] in NON_JOINING or min(left.per_character, right.per_character) < SURE
+
+
+def _is_whole(both: Reading, left: Reading, right: Reading) -> bool:
+    """Whether the parts, read together, show no new space, lose no letters and are as likely."""
+    return (
+        both.visual.count(" ") <= left.visual.count(" ") + right.visual.count(" ")
+        and len(both.visual) >= len(left.visual) + len(right.visual) - 2
+        and both.per_character > SURE
+        and both.probability > 0.5 * left.probability * right.probability
+    )
+
+
 def _turn(strip: Strip, way: int) -> Strip:
     strip = strip.turned() if way in (DOWNWARD, UPWARD) else strip
     return strip.flipped() if way in (UPSIDE_DOWN, UPWARD) else strip
 
 
 def _can_turn(strip: Strip, way: int) -> bool:
-    """A curved strip already runs along its text, so it can only be flipped."""
-    return way in (UPRIGHT, UPSIDE_DOWN) or len(strip.top) == 2
+    """A curved or a wide strip already runs along its text, so it can only be flipped."""
+    wide = strip.length > TALL * strip.height
+    return way in (UPRIGHT, UPSIDE_DOWN) or not (wide or len(strip.top) > 2)
 
 
 def _other_ways(strip: Strip, upright: Reading) -> list[int]:
@@ -103,8 +145,9 @@ def _best_way(readings: dict[int, Reading], usual: int) -> int:
     def merit(way: int) -> float:
         reading = readings[way]
         evidence = reading.per_character**4 * min(len(reading.visual), 4) ** 0.5
-        if way == usual or usual not in readings:
+        if way == (usual if usual in readings else UPRIGHT):
             return 1.5 * evidence
-        return evidence if reading.per_character > SURE and len(reading.visual) > 2 else -1
+        convincing = reading.per_character > SURE and len(reading.visual) > 2
+        return evidence if convincing or way == UPRIGHT else -1
 
     return max(readings, key=merit)

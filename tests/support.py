@@ -4,9 +4,9 @@ import io
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
-from core.export import FONT, drawable
+from core.export import drawable, drawing_font
 from core.geometry import box
 from core.strips import Strip
 
@@ -32,7 +32,7 @@ def strip(x, y, width, height):
 def lettered(text, size=(640, 320), em=64, ink="black", paper="white", mode="RGB"):
     """Text drawn without the generator, centred on a plain picture."""
     image = Image.new(mode, size, paper)
-    font = ImageFont.truetype(FONT, em, layout_engine=ImageFont.Layout.BASIC)
+    font = drawing_font(em)
     ImageDraw.Draw(image).text((size[0] / 2, size[1] / 2), drawable(text), ink, font, "mm")
     return image
 

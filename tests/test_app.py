@@ -81,9 +81,14 @@ def test_upload_flip_a_switch_and_read_the_arabic(page):
     lines(page).select_text()
     assert page.evaluate("getSelection().toString()").strip() == "مخرج الطوارئ 12"
 
+    crop = page.locator(".transcription figure img").first
+    whole_word = crop.get_attribute("src")
     flip(page, "Dilate boundaries", panel=2)
     flip(page, "Grow kernels", panel=3)
-    expect(lines(page).filter(has_text="مخرج الطوارئ 12")).to_have_count(0)
+    expect(crop).not_to_have_attribute("src", whole_word)
+    page.get_by_role("slider", name="Lowest letter confidence").press("End")
+    expect(lines(page)).to_have_count(0)
+    expect(page.get_by_text("Left out as doubtful", exact=True)).to_be_visible()
     page.get_by_role("button", name="Reset", exact=True).click()
     expect(lines(page)).to_have_text(["مخرج الطوارئ 12"])
 

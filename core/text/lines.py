@@ -1,6 +1,7 @@
 """Groups words into lines, and puts lines into reading order."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 import shapely
@@ -65,6 +66,17 @@ def group_into_lines(strips: Sequence[Strip]) -> list[list[int]]:
         if chain:
             chains.append(chain)
     return chains
+
+
+def close_pairs(strips: Sequence[Strip], within: float) -> list[tuple[int, int]]:
+    """Neighbours in a line, as (left, right), whose gap is under `within` times their height."""
+
+    def is_close(left: Strip, right: Strip) -> bool:
+        heading = _unit(np.diff(left.spine[-2:], axis=0))[0]
+        return bool((right.spine[0] - left.spine[-1]) @ heading < within * left.height)
+
+    pairs = (pair for line in group_into_lines(strips) for pair in pairwise(line))
+    return [(left, right) for left, right in pairs if is_close(strips[left], strips[right])]
 
 
 def order_lines(strips: Sequence[Strip], texts: Sequence[str]) -> list[int]:

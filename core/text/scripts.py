@@ -6,6 +6,8 @@ import unicodedata
 ASCII_DIGITS = "0123456789"
 ARABIC_DIGITS = "٠١٢٣٤٥٦٧٨٩"
 TATWEEL = "ـ"
+NON_JOINING = frozenset("اأإآدذرزوؤ")
+"""Letters that do not join the next one, and so leave a gap inside a word."""
 
 _ARABIC_LETTER = re.compile("[\u0621-\u064a\ufb50-\ufdfb\ufe80-\ufefc]")
 _LATIN_LETTER = re.compile("[A-Za-z]")

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +17,7 @@ from ..images import load_named, resize
 from ..runtime.architectures import ReaderArchitecture
 from ..strips import TALL, Strip, cut, fit_strip, join_strips
 from ..text.charset import Charset, normalise
-from ..text.lines import group_into_lines
+from ..text.lines import close_pairs
 from ..text.order import to_visual
 from .augment import log_uniform, recolour, shake, soften
 from .batches import Batches
@@ -111,12 +110,9 @@ def _words_in(folder: Path) -> Iterator[_Word]:
                 strips.append(strip)
                 yield _Word(photo.path, texts[-1], strip)
         # A detector at times joins close neighbours, and the reader must then see the space.
-        for line in group_into_lines(strips):
-            for left, right in pairwise(line):
-                gap = np.linalg.norm(strips[right].spine[0] - strips[left].spine[-1])
-                if gap < CLOSE * strips[left].height:
-                    both = join_strips([strips[left], strips[right]])
-                    yield _Word(photo.path, f"{texts[left]} {texts[right]}", both)
+        for left, right in close_pairs(strips, CLOSE):
+            both = join_strips([strips[left], strips[right]])
+            yield _Word(photo.path, f"{texts[left]} {texts[right]}", both)
 
 
 def _visual(label: str) -> str:
