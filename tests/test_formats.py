@@ -58,9 +58,15 @@ def test_labels_saved_on_windows(tmp_path):
     assert [(x.text, x.ignored) for x in photo.labels] == [("مخرج", False), ("", True)]
 
 
-def test_a_bad_line_is_named(tmp_path):
-    (tmp_path / "labels.tsv").write_text("a.png\tone\nb.png two\n")
-    with pytest.raises(LafitaError, match=r"labels\.tsv, line 2: expected a file name, a tab"):
+def test_a_bad_coordinate_is_not_taken_for_text():
+    with pytest.raises(ValueError, match="point 2 is not a pair of numbers"):
+        icdar.parse("0,0,9,n/a,9,9,0,9,Exit")
+
+
+@pytest.mark.parametrize("row", ["b.png two", "two\tb.png", "b.png\ttwo\tnote", '"b.png"\t"two"'])
+def test_a_bad_line_is_named(tmp_path, row):
+    (tmp_path / "labels.tsv").write_text(f"a.png\tone\n{row}\n")
+    with pytest.raises(LafitaError, match=r"labels\.tsv, line 2: expected an image's name"):
         crops.read(tmp_path)
 
 

@@ -5,8 +5,10 @@ if (!window.lafitaKeepsZoom) {
   const watched = new WeakSet();
   let kept = {};
 
-  const rangesOf = ({ layout }) =>
-    JSON.stringify({ "xaxis.range": layout.xaxis.range, "yaxis.range": layout.yaxis.range });
+  const rangesOf = ({ layout }) => {
+    const axes = Object.keys(layout).filter((key) => /^[xy]axis/.test(key)).sort();
+    return JSON.stringify(Object.fromEntries(axes.map((key) => [`${key}.range`, layout[key].range])));
+  };
 
   const restore = (chart) => {
     if (kept.view !== chart.layout.uirevision) kept = {};

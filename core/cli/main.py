@@ -31,6 +31,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # The reader of our output has finished, as `head` does.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
+    except ModuleNotFoundError as error:
+        if error.name not in ("wordfreq", "fontTools"):
+            raise
+        print(
+            'lafita: this needs the generator\'s libraries: pip install -e ".[synth]"',
+            file=sys.stderr,
+        )
+        return 2
     except (LafitaError, OSError) as error:
         print(f"lafita: {error}", file=sys.stderr)
         return 2

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from ..images import SUFFIXES
 from .labels import LabelledCrop, parse_lines
 
 FILE_NAME = "labels.tsv"
@@ -14,9 +15,10 @@ def holds_crops(folder: Path) -> bool:
 def read(folder: Path) -> list[LabelledCrop]:
     def parse(line: str) -> LabelledCrop:
         name, tab, text = line.partition("\t")
-        if not tab:
-            raise ValueError("expected a file name, a tab and the text")
-        return LabelledCrop(folder / name.strip(), text.strip())
+        path, text = folder / name.strip(), text.strip()
+        if not tab or "\t" in text or path.suffix.lower() not in SUFFIXES:
+            raise ValueError("expected an image's name, a tab and the text, without quotes")
+        return LabelledCrop(path, text)
 
     return parse_lines(folder / FILE_NAME, parse)
 

@@ -34,6 +34,8 @@ def parse(line: str) -> Label:
     language = rest[0].strip().lower()
     if len(rest) > 1 and language in _LANGUAGES:
         rest = rest[1:]
+    elif numbers < 8 and len(rest) > 2:
+        raise ValueError(f"point {numbers // 2 + 1} is not a pair of numbers: {','.join(rest[:2])}")
     text = ",".join(rest).strip()
     if language == "arabic":  # EvArEST types Arabic-Indic digits as ASCII under this tag.
         text = to_arabic_digits(text)

@@ -48,4 +48,4 @@ def architecture_of(card: Card) -> DetectorArchitecture | ReaderArchitecture:
     try:
         return kind(**card.architecture)
     except TypeError as error:
-        raise LafitaError(f"{card.model}.json has an unknown architecture: {error}") from None
+        raise LafitaError(f"the {card.model} has an unknown architecture: {error}") from None

@@ -62,6 +62,8 @@ class CompiledRunner:
         core = openvino.Core()
         has_bf16 = "BF16" in core.get_property("CPU", "OPTIMIZATION_CAPABILITIES")
         options = {"INFERENCE_PRECISION_HINT": "bf16" if has_bf16 else "f32"}
+        if self._card.model == "detector":  # It would keep kernels for every size of photo.
+            options["CPU_RUNTIME_CACHE_CAPACITY"] = "100"
         identity = repr((self._card.sha256, self._card.architecture, outputs, openvino.__version__))
         digest = hashlib.sha256(b"".join([identity.encode(), *map(Path.read_bytes, _SOURCES)]))
         folder = user_cache_path("lafita") / "graphs" / digest.hexdigest()[:32]

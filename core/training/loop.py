@@ -16,6 +16,7 @@ import torch
 from torch import Tensor
 
 from ..errors import LafitaError
+from ..runtime.architectures import architecture_of
 from ..runtime.cards import Card, read_model, weights_path
 from ..runtime.device_names import device_name
 from ..runtime.devices import choose_device, describe
@@ -95,8 +96,9 @@ class _Trainer:
             self.task = kind(card.architecture, fresh=False)
             self.task.network.load_state_dict(safetensors.torch.load(weights))
         else:
-            self.task = kind(recipe.architecture, fresh=True)
-            self.progress = Progress(Card(kind.name, asdict(self.task.architecture)))
+            architecture = asdict(architecture_of(Card(kind.name, recipe.architecture)))
+            self.progress = Progress(Card(kind.name, architecture))
+            self.task = kind(architecture, fresh=True)
 
         network = self.task.network.to(self.device).to(memory_format=torch.channels_last)
         groups = [
