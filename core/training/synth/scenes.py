@@ -1,5 +1,7 @@
 """Renders whole scenes: signs and bare lettering over a background, with word outlines."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import shapely
@@ -10,6 +12,7 @@ from ...formats.labels import Label
 from ...geometry import box, thickness, to_shape
 from ..augment import log_uniform
 from .backgrounds import contrasting, mix, random_colour
+from .documents import render_document
 from .fonts import SIZE
 from .lettering import Lettering, bend, padded, scaled, stack_letters, stack_lines
 from .materials import ARABIC_SHARE, Materials
@@ -18,9 +21,23 @@ from .vocabulary import pick
 
 SIDE = 640
 SMALLEST_WORD = 8
+DOCUMENT_SHARE = 0.12
 
 
 def render_scene(materials: Materials, rng: Generator) -> tuple[Pixels, list[Label]]:
+    """A street scene or a document. Words that are cut off or too small are marked as ignored."""
+    document = rng.random() < DOCUMENT_SHARE
+    pixels, words = render_document(materials, SIDE, rng) if document else _street(materials, rng)
+    labels, frame = [], to_shape(box(SIDE, SIDE))
+    for word in words:
+        shape = to_shape(word.polygon)
+        if inside := shape.intersection(frame).area:
+            unreadable = inside < 0.92 * shape.area or thickness(word.polygon) < SMALLEST_WORD
+            labels.append(replace(word, ignored=unreadable or not any(map(str.isalnum, word.text))))
+    return pixels, labels
+
+
+def _street(materials: Materials, rng: Generator) -> tuple[Pixels, list[Label]]:
     size = (SIDE, SIDE)
     backgrounds = materials.backgrounds
     canvas = (backgrounds.scenery if rng.random() < 0.75 else backgrounds.surface)(size, rng)
@@ -28,7 +45,9 @@ def render_scene(materials: Materials, rng: Generator) -> tuple[Pixels, list[Lab
         _draw_bars(canvas, rng)
     labels: list[Label] = []
     taken = shapely.Polygon()
-    for em in sorted((log_uniform(rng, 17, 80) for _ in range(rng.integers(4, 10))), reverse=True):
+    sizes = [log_uniform(rng, 15, 80) for _ in range(rng.integers(4, 10))]
+    sizes += [log_uniform(rng, 90, 220)] * (rng.random() < 0.15)
+    for em in sorted(sizes, reverse=True):
         block = _compose(materials, em, rng)
         for _ in range(15):
             corners = _pose(block, rng)
@@ -65,16 +84,8 @@ def _place(
         part[:] = mix(part, warp(board), warp(np.ones((rows, columns), np.float32)))
     part[:] = paint(np.ascontiguousarray(part), warp(block.ink), em, rng)
 
-    labels = []
-    frame = to_shape(box(*canvas.shape[1::-1]))
-    for word in block.words:
-        polygon = cv2.perspectiveTransform(word.polygon[None].astype("f4"), matrix)[0] + (left, top)
-        shape = to_shape(polygon)
-        if inside := shape.intersection(frame).area:
-            unreadable = inside < 0.92 * shape.area or thickness(polygon) < SMALLEST_WORD
-            ignored = unreadable or not any(map(str.isalnum, word.text))
-            labels.append(Label(polygon, word.text, ignored))
-    return labels
+    outlines = (cv2.perspectiveTransform(w.polygon[None].astype("f4"), matrix) for w in block.words)
+    return [Label(o[0] + (left, top), w.text) for o, w in zip(outlines, block.words, strict=True)]
 
 
 def _compose(materials: Materials, em: float, rng: Generator) -> Lettering:
@@ -84,9 +95,9 @@ def _compose(materials: Materials, em: float, rng: Generator) -> Lettering:
     kind = rng.random()
     text, line, style = materials.line(arabic, int(rng.integers(1, most + 1)), rng)
     zoom, stretch = em / SIZE, log_uniform(rng, 0.72, 1.2)
-    if kind < 0.12:
+    if kind < 0.16:
         block = bend(scaled(line, zoom * stretch, zoom), rng.uniform(0.5, 2.8) * pick((-1, 1), rng))
-    elif kind < 0.2 and text.isascii() and text.isalpha():
+    elif kind < 0.26 and text.isascii() and text.isalpha():
         block = scaled(stack_letters(text, style, rng), zoom, zoom)
     else:
         lines = [scaled(line, zoom * stretch, zoom)]
@@ -109,8 +120,8 @@ def _pose(block: Lettering, rng: Generator) -> Array:
     if rng.random() < 0.4:
         corners[:, 1] *= 1 + rng.uniform(-0.22, 0.22) * np.sign(corners[:, 0])
         corners[:, 0] += rng.normal(0, 0.12) * corners[:, 1]
-    turn = rng.choice(3, p=(0.84, 0.12, 0.04))
-    degrees = (rng.normal(0, 3), rng.uniform(-40, 40), pick((-90, 90), rng))[turn]
+    angles = (rng.normal(0, 3), rng.uniform(-40, 40), pick((-90, 90), rng), rng.uniform(0, 360))
+    degrees = rng.choice(angles, p=(0.72, 0.12, 0.09, 0.07))
     corners = corners @ cv2.getRotationMatrix2D((0, 0), degrees, 1)[:, :2].T
     reach = np.minimum(0.9 * np.abs(corners).max(0), SIDE / 2)
     return np.asarray(corners + rng.uniform(reach, SIDE - reach))
