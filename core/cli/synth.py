@@ -8,7 +8,9 @@ from .arguments import positive_int, whole_number
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "kind", choices=("words", "scenes"), help="crops for a reader, or photos for a detector"
+        "kind",
+        choices=("words", "scenes", "negatives"),
+        help="crops for a reader, photos for a detector, or crops that only look like text",
     )
     parser.add_argument("out", type=Path, metavar="FOLDER", help="a new or empty folder")
     parser.add_argument("--count", type=positive_int, default=1000, help="(default: 1000)")
@@ -32,9 +34,13 @@ def run(args: argparse.Namespace) -> int:
 
     from ..training.synth.folders import gather, write_folder
     from ..training.synth.fonts import DEFAULT_FOLDER
+    from ..training.synth.negatives import write_negatives
 
-    materials = gather(args.fonts or DEFAULT_FOLDER, args.photos, args.seed)
-    written = write_folder(args.kind, args.out, args.count, materials, args.seed, args.workers)
+    if args.kind == "negatives":
+        written = write_negatives(args.out, args.count, args.photos, args.seed)
+    else:
+        materials = gather(args.fonts or DEFAULT_FOLDER, args.photos, args.seed)
+        written = write_folder(args.kind, args.out, args.count, materials, args.seed, args.workers)
     count = sum(1 for _ in tqdm(written, total=args.count, unit=f" {args.kind}", disable=None))
     print(f"Wrote {count} {args.kind} to {args.out}")
     return 0

@@ -4,12 +4,12 @@ import string
 import unicodedata
 from collections.abc import Iterable
 
-from .scripts import ARABIC_DIGITS, ASCII_DIGITS, TATWEEL
+from .scripts import ARABIC_DIGITS, ASCII_DIGITS, OTHER_SCRIPTS, TATWEEL, UNREAD
 
 ARABIC_LETTERS = "ءآأؤإئابةتثجحخدذرزسشصضطظعغفقكلمنهوىي"
 PUNCTUATION = " .,:;!?'\"-/()[]&%+*=@#$€£_،؛؟٪"
 DEFAULT_CHARACTERS = (
-    ARABIC_LETTERS + string.ascii_letters + ASCII_DIGITS + ARABIC_DIGITS + PUNCTUATION
+    ARABIC_LETTERS + string.ascii_letters + ASCII_DIGITS + ARABIC_DIGITS + PUNCTUATION + UNREAD
 )
 
 BLANK = 0
@@ -19,10 +19,10 @@ _LOOKALIKES = str.maketrans("یکٱ’‘´`“”–—۰۱۲۳۷۸۹", "يكا
 
 
 def normalise(text: str) -> str:
-    """Text as a reader is taught to write it: plain letters, without tatweel or vowel marks."""
+    """Text as a reader is taught to write it: no tatweel or vowel marks; other scripts unread."""
     text = unicodedata.normalize("NFKC", text.translate(_LOOKALIKES)).translate(_LOOKALIKES)
     kept = (char for char in text if unicodedata.category(char) not in ("Mn", "Cf"))
-    return " ".join("".join(kept).split())
+    return " ".join(OTHER_SCRIPTS.sub(UNREAD, "".join(kept)).split())
 
 
 class Charset:

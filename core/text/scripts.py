@@ -8,6 +8,12 @@ ARABIC_DIGITS = "٠١٢٣٤٥٦٧٨٩"
 TATWEEL = "ـ"
 NON_JOINING = frozenset("اأإآدذرزوؤ")
 """Letters that do not join the next one, and so leave a gap inside a word."""
+UNREAD = "\ufffd"
+"""Stands for a run of writing that could not be read."""
+OTHER_SCRIPTS = re.compile(
+    "[\u0370-\u058f\u05d0-\u05ea\u0900-\u10ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3]+"
+)
+"""Greek, Cyrillic, Armenian, Hebrew, the scripts of South and East Asia, and Georgian."""
 
 _ARABIC_LETTER = re.compile("[\u0621-\u064a\ufb50-\ufdfb\ufe80-\ufefc]")
 _LATIN_LETTER = re.compile("[A-Za-z]")

@@ -63,18 +63,20 @@ def random_crop(pixels: Pixels, photo: LabelledPhoto, rng: Generator) -> tuple[P
     height, width = pixels.shape[:2]
     scale = min(1000 / max(height, width), 1.1) * log_uniform(rng, 0.55, 1.4)
     words = [label for label in photo.labels if not label.ignored]
-    if words and rng.random() < 0.8:
+    if words and rng.random() < 0.76:
         word = words[rng.integers(len(words))].polygon
         word_height = max(thickness(word), 4)
         scale = float(np.clip(scale * word_height, *WORD_HEIGHTS)) / word_height
         centre = word.mean(0) + rng.uniform(-0.35, 0.35, 2) * CROP / scale
     else:
+        if rng.random() < 0.3:  # Large words are looked for from further off, among everything.
+            scale *= 0.5
         centre = rng.random(2) * (width, height)
     # Stay mostly inside the photo, since padding teaches nothing.
     margin = np.minimum(0.45 * CROP / scale, (width / 2, height / 2))
     centre = np.clip(centre, margin, (width, height) - margin)
 
-    turn = rng.choice(3, p=(0.84, 0.1, 0.06))
+    turn = rng.choice(3, p=(0.78, 0.15, 0.07))
     degrees = (rng.normal(0, 5), rng.uniform(-50, 50), rng.normal(90 * rng.integers(1, 4), 10))
     stretch = log_uniform(rng, 0.85, 1.18)
     linear = cv2.getRotationMatrix2D((0, 0), degrees[turn], scale)[:, :2]

@@ -36,13 +36,17 @@ def gather(fonts: Path, photo_folders: Sequence[Path], seed: int) -> Materials:
     )
 
 
+def claim(out: Path) -> None:
+    out.mkdir(parents=True, exist_ok=True)
+    if any(out.iterdir()):
+        raise LafitaError(f"{out} is not empty: choose a new folder")
+
+
 def write_folder(
     kind: Kind, out: Path, count: int, materials: Materials, seed: int, workers: int | None
 ) -> Iterator[None]:
     """Yield after each picture. The result depends on the seed, and not on `workers`."""
-    out.mkdir(parents=True, exist_ok=True)
-    if any(out.iterdir()):
-        raise LafitaError(f"{out} is not empty: choose a new folder")
+    claim(out)
     cv2.setNumThreads(1)  # A worker forked while OpenCV has threads can wait on them for ever.
     write = partial(_write_one, kind, out, seed)
     pool = ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(materials,))

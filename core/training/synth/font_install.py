@@ -22,7 +22,7 @@ ARABIC_FAMILIES = """
 alexandria almarai amiri aref-ruqaa baloo-bhaijaan-2 beiruti cairo changa el-messiri harmattan
 ibm-plex-sans-arabic jomhuria katibeh kufam lalezar lateef lemonada mada marhey markazi-text mirza
 noto-kufi-arabic noto-naskh-arabic noto-sans-arabic playpen-sans-arabic rakkas readex-pro reem-kufi
-rubik scheherazade-new tajawal vazirmatn vibes zain
+rubik scheherazade-new tajawal vazirmatn vibes zain cascadia-code gulzar noto-nastaliq-urdu parastoo
 """
 LATIN_FAMILIES = """
 abril-fatface alfa-slab-one anton archivo-black arimo audiowide bangers barlow-condensed bebas-neue
@@ -31,17 +31,28 @@ cookie courgette courier-prime dancing-script eb-garamond exo-2 fjalla-one fredo
 josefin-sans jost kaushan-script lato libre-baskerville lobster luckiest-guy merriweather michroma
 montserrat open-sans orbitron oswald overpass pacifico permanent-marker playfair-display poppins
 pt-serif raleway righteous roboto roboto-slab russo-one rye satisfy stardos-stencil teko tinos
-ubuntu yellowtail
+ubuntu yellowtail almendra amatic-sc black-ops-one bowlby-one bungee-inline fugaz-one graduate
+grand-hotel limelight lobster-two londrina-outline medievalsharp monoton oleo-script patrick-hand
+pirata-one playball poiret-one sancreek shrikhand smokum special-elite titan-one ultra unifrakturcook
 """
+OTHER_FAMILIES = """
+alegreya-sans black-han-sans do-hyeon heebo hind hind-siliguri kosugi-maru ma-shan-zheng
+noto-sans-sc noto-serif-sc play zcool-qingke-huangyou zcool-xiaowei
+"""
+"""For the scripts that a reader is taught to mark as unread."""
 DEBIAN_PACKAGES = ("fonts-arabeyes", "fonts-kacst", "fonts-kacst-one", "fonts-dejavu-core")
 
 _WANTED = re.compile(r".*-(arabic|latin)-([34579]00-normal|700-italic)\.woff|LICENSE")
+_OTHERS_WANTED = re.compile(
+    r".*-(bengali|chinese-simplified|cyrillic|devanagari|greek|hebrew|japanese|korean)"
+    r"-[47]00-normal\.woff|LICENSE"
+)
 
 
 def install_fonts(folder: Path, report: Callable[[str], None]) -> None:
     """Fill `folder` with a subfolder a family. Families that are already there are kept."""
     folder.mkdir(parents=True, exist_ok=True)
-    families = (ARABIC_FAMILIES + LATIN_FAMILIES).split()
+    families = (ARABIC_FAMILIES + LATIN_FAMILIES + OTHER_FAMILIES).split()
     missing = [folder / family for family in families if not (folder / family).exists()]
     with ThreadPoolExecutor(4) as pool:
         for family, _ in zip(missing, pool.map(_fetch_family, missing), strict=True):
@@ -67,10 +78,11 @@ def _fetch_family(target: Path) -> None:
         raise LafitaError(f"the download of the font {target.name} is damaged; try again")
     partial = target.with_name(f".{target.name}")
     partial.mkdir(exist_ok=True)
+    wanted = _OTHERS_WANTED if target.name in OTHER_FAMILIES.split() else _WANTED
     with tarfile.open(fileobj=io.BytesIO(content)) as archive:
         for member in archive:
             name = Path(member.name).name
-            if _WANTED.fullmatch(name) and (file := archive.extractfile(member)):
+            if wanted.fullmatch(name) and (file := archive.extractfile(member)):
                 (partial / name).write_bytes(file.read())
     partial.rename(target)
 

@@ -11,9 +11,10 @@ from numpy.random import Generator
 from PIL import ImageFont, features
 from platformdirs import user_data_path
 
+from ...arrays import Array
 from ...errors import LafitaError
 from ...text.charset import DEFAULT_CHARACTERS
-from ...text.scripts import ARABIC_DIGITS, ASCII_DIGITS, TATWEEL
+from ...text.scripts import ARABIC_DIGITS, ASCII_DIGITS, OTHER_SCRIPTS, TATWEEL
 
 DEFAULT_FOLDER = user_data_path("lafita") / "fonts"
 VOWEL_MARKS = "\u064b\u064e\u064f\u0650\u0651\u0652"
@@ -62,10 +63,7 @@ class Fonts:
         self.faces = [read_face(path) for path in paths]
         if not all(any(face.covers(letter) for face in self.faces) for letter in "بA"):
             raise LafitaError(f"{folder} needs an Arabic and a Latin font: run `lafita fonts`")
-        self._covering = {
-            char: np.array([face.covers(char) for face in self.faces])
-            for char in DEFAULT_CHARACTERS
-        }
+        self._covering: dict[str, Array] = {}
         # Real signs are mostly bold.
         chances = np.array([1 + 1.5 * (face.weight >= 600) for face in self.faces])
         totals: Counter[tuple[Path, bool]] = Counter()
@@ -78,7 +76,9 @@ class Fonts:
         """A random face that has every character of `text`, if there is one."""
         chances = self._chances
         for char in set(text):
-            chances = chances * self._covering.get(char, False)
+            if char not in self._covering:
+                self._covering[char] = np.array([face.covers(char) for face in self.faces])
+            chances = chances * self._covering[char]
         cumulative = chances.cumsum()
         if not cumulative[-1]:
             return None
@@ -103,7 +103,7 @@ def read_face(path: Path) -> Face:
     inked -= set(_MISDRAWN.get(path.parent.name, ""))
     if not joins:
         inked = {char for char in inked if char.isascii()}
-    extras = mapped.intersection(TATWEEL + VOWEL_MARKS)
+    extras = mapped.intersection(TATWEEL + VOWEL_MARKS) | set(filter(OTHER_SCRIPTS.match, mapped))
     capitals_only = {"x", "h"} <= inked and top("x") > 0.92 * top("h")
     return Face(path, frozenset(inked | extras | {" "}), weight, capitals_only)
 

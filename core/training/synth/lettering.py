@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from unicodedata import east_asian_width
 
 import cv2
 import numpy as np
@@ -13,7 +14,7 @@ from ...arrays import Array
 from ...formats.labels import Label
 from ...geometry import box, transform
 from ...text.order import to_visual, word_to_logical
-from ...text.scripts import TATWEEL, has_arabic, has_latin
+from ...text.scripts import TATWEEL, has_arabic
 from .fonts import SIZE, VOWEL_MARKS, Face, Fonts
 from .vocabulary import pick
 
@@ -33,7 +34,7 @@ class Style:
     face: Face
     stroke: int = 0
     tracking: float = 0.0
-    """Extra pixels between Latin letters."""
+    """Extra pixels between letters that do not join."""
     tatweel: float = 0.0
     marks: float = 0.0
     """The chances that an Arabic word is stretched, and that a letter carries a vowel mark."""
@@ -43,10 +44,11 @@ class Style:
 
 
 def random_style(face: Face, rng: Generator) -> Style:
+    spacing = rng.random()
     return Style(
         face,
         stroke=int(face.weight < 600 and rng.random() < 0.35),
-        tracking=rng.uniform(-2, 9) if rng.random() < 0.2 else 0.0,
+        tracking=rng.uniform(-2, 32 if spacing < 0.08 else 9) if spacing < 0.25 else 0.0,
         tatweel=0.8 * (rng.random() < 0.17 and face.covers(TATWEEL)),
         marks=0.4 * (rng.random() < 0.05 and face.covers(VOWEL_MARKS)),
         space=rng.uniform(0.13, 0.42),
@@ -65,7 +67,7 @@ def set_line(text: str, style: Style, fonts: Fonts, rng: Generator) -> Lettering
         if not ink.size:
             return None
         pieces.append((word, ink, top))
-    gap = round(style.size * style.space + 2 * max(style.tracking, 0))
+    gap = round(style.size * style.space + 2 * max(style.tracking, 0) * (not has_arabic(text)))
     highest = min(top for _, _, top in pieces)
     height = max(top + len(ink) for _, ink, top in pieces) - highest
     canvas = np.zeros((height, sum(ink.shape[1] + gap for _, ink, _ in pieces) - gap), np.uint8)
@@ -79,8 +81,13 @@ def set_line(text: str, style: Style, fonts: Fonts, rng: Generator) -> Lettering
     return Lettering(canvas, tuple(words))
 
 
+def stands_apart(word: str) -> bool:
+    """Whether the word's letters can be spaced out or stacked."""
+    return all(char.isascii() or east_asian_width(char) == "W" for char in word)
+
+
 def stack_letters(word: str, style: Style, rng: Generator) -> Lettering:
-    """Draw a Latin word with its letters upright, one under another."""
+    """Draw a word with its letters upright, one under another."""
     letters = [Lettering(_draw_word(letter, style, rng)[0], ()) for letter in word]
     ink = stack_lines(letters, gap=int(rng.integers(3, 14)), align=0.5).ink
     return Lettering(ink, (Label(box(ink.shape[1] + 4, ink.shape[0] + 4) - 2, word),))
@@ -145,7 +152,7 @@ def _draw_word(word: str, style: Style, rng: Generator) -> tuple[Array, int]:
     if arabic:
         word = _decorate(word, style, rng)
     # Digits are drawn one by one, so that the shaper cannot reorder the parts of a number.
-    whole = arabic or (has_latin(word) and not style.tracking)
+    whole = arabic or (any(map(str.isalpha, word)) and not (style.tracking and stands_apart(word)))
     parts = [word] if whole else list(word)
     direction = "rtl" if arabic else "ltr"
     advances = [font.getlength(part, direction=direction) + style.tracking for part in parts]

@@ -12,6 +12,8 @@ from .lettering import Lettering, Style, random_style, set_line
 from .vocabulary import Vocabulary
 
 ARABIC_SHARE = 0.66
+FOREIGN_SHARE = 0.12
+"""Of the lines that are not Arabic."""
 
 
 @dataclass(frozen=True)
@@ -25,7 +27,9 @@ class Materials:
     ) -> tuple[str, Lettering, Style]:
         """A made-up line of `length` words, in `style` or in a new one."""
         for _ in range(200):
-            text = self.vocabulary.phrase(arabic, length, rng)
+            foreign = not arabic and rng.random() < FOREIGN_SHARE
+            words = self.vocabulary
+            text = words.foreign(length, rng) if foreign else words.phrase(arabic, length, rng)
             lead = max(text.split(), key=lambda word: (has_arabic(word) == arabic, len(word)))
             if face := self.fonts.pick(lead, rng):
                 chosen = style or random_style(face, rng)

@@ -14,7 +14,7 @@ from ..augment import log_uniform
 from .backgrounds import contrasting, mix, random_colour
 from .documents import render_document
 from .fonts import SIZE
-from .lettering import Lettering, bend, padded, scaled, stack_letters, stack_lines
+from .lettering import Lettering, bend, padded, scaled, stack_letters, stack_lines, stands_apart
 from .materials import ARABIC_SHARE, Materials
 from .paint import paint, photograph
 from .vocabulary import pick
@@ -97,7 +97,7 @@ def _compose(materials: Materials, em: float, rng: Generator) -> Lettering:
     zoom, stretch = em / SIZE, log_uniform(rng, 0.72, 1.2)
     if kind < 0.16:
         block = bend(scaled(line, zoom * stretch, zoom), rng.uniform(0.5, 2.8) * pick((-1, 1), rng))
-    elif kind < 0.26 and text.isascii() and text.isalpha():
+    elif kind < 0.26 and text.isalpha() and stands_apart(text):
         block = scaled(stack_letters(text, style, rng), zoom, zoom)
     else:
         lines = [scaled(line, zoom * stretch, zoom)]

@@ -6,10 +6,10 @@ from typing import TypeVar
 
 import numpy as np
 from numpy.random import Generator
-from wordfreq import get_frequency_dict
+from wordfreq import get_frequency_dict, top_n_list
 
 from ...text.charset import ARABIC_LETTERS, normalise
-from ...text.scripts import to_arabic_digits
+from ...text.scripts import OTHER_SCRIPTS, to_arabic_digits
 
 T = TypeVar("T")
 
@@ -41,6 +41,9 @@ _LATIN_FORMS: tuple[str, ...] = (
 )
 _LATIN_FORMS += ("www.{}.com", "{}@{}.com", "#{}", "{}&{}", "{}/{}", "{}_{}", "[{}]", "&", "{}=")
 
+_OTHER_LANGUAGES = (*("zh",) * 7, "ja", "ko", "ru", "el", "he", "hi", "bn")
+_LIKE_LATIN = frozenset("авгеёзкмнорстухьαβεζηικμνορτυχάέήίόύ")
+
 
 def pick(items: Sequence[T], rng: Generator) -> T:
     return items[int(rng.integers(len(items)))]
@@ -71,6 +74,18 @@ class Vocabulary:
         words = [word.lower() for text in extra for word in normalise(text).split()]
         self._arabic = _WordList("ar", ARABIC_LETTERS, 90_000, words)
         self._english = _WordList("en", string.ascii_lowercase, 50_000, words)
+        self._others = {language: _foreign_words(language) for language in set(_OTHER_LANGUAGES)}
+
+    def foreign(self, length: int, rng: Generator) -> str:
+        """About `length` words in a script that the reader does not know."""
+        language = pick(_OTHER_LANGUAGES, rng)
+        if language in ("zh", "ja"):
+            words = [pick(self._others[language], rng) for _ in range(length + rng.integers(3))]
+            if rng.random() < 0.15:
+                words.insert(int(rng.integers(len(words))), str(rng.integers(1000)))
+            return "".join(words)
+        text = " ".join(pick(self._others[language], rng) for _ in range(length))
+        return text.upper() if language == "ru" and rng.random() < 0.5 else text
 
     def phrase(self, arabic: bool, length: int, rng: Generator) -> str:
         """`length` words in logical order, with the odd number or word in the other script."""
@@ -93,6 +108,12 @@ class Vocabulary:
         if word.startswith("الا") and rng.random() < 0.2:
             word = "ال" + pick("أإ", rng) + word[3:]
         return pick(_ARABIC_FORMS, rng).format(word) if rng.random() < 0.06 else word
+
+
+def _foreign_words(language: str) -> list[str]:
+    """Common words, but not those that could pass for Latin."""
+    words = top_n_list(language, 4000, wordlist="small")
+    return [w for w in words if OTHER_SCRIPTS.fullmatch(w) and len(set(w) - _LIKE_LATIN) > 1]
 
 
 def _number(arabic: bool, rng: Generator) -> str:

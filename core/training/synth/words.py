@@ -8,7 +8,7 @@ from ...arrays import Array, Pixels
 from ...geometry import box
 from ...images import rescale
 from ..augment import log_uniform
-from .lettering import bend, stack_letters
+from .lettering import bend, stack_letters, stands_apart
 from .materials import ARABIC_SHARE, Materials
 from .paint import paint, photograph
 from .vocabulary import pick
@@ -24,10 +24,9 @@ def render_word(materials: Materials, rng: Generator) -> tuple[Pixels, str]:
     length = pick((2, 2, 2, 2, 3, 3, 4), rng) if rng.random() < 0.16 else 1
     text, line, style = materials.line(rng.random() < ARABIC_SHARE, length, rng)
     ink = line.ink
-    if text.isascii() and text.isalpha() and text.isupper() and rng.random() < 0.06:
-        ink = np.rot90(
-            stack_letters(text, style, rng).ink
-        )  # As a tall region is turned to be read.
+    if text.isalpha() and stands_apart(text) and text == text.upper() and rng.random() < 0.08:
+        # As a tall region is turned to be read.
+        ink = np.rot90(stack_letters(text, style, rng).ink)
     elif rng.random() < 0.12:
         sag = rng.uniform(0.3, 3) * ink.shape[0] / ink.shape[1]
         ink = bend(line, min(sag, 0.9) * pick((-1, 1), rng)).ink
