@@ -4,34 +4,23 @@ from dataclasses import replace
 
 import streamlit as st
 
-from core import LafitaError
-from core.settings import DETECTORS
 from ui import downloads, panels
-from ui.page import literal, models, set_up
+from ui.page import set_up
 from ui.shelf import visitor_shelf
 from ui.sources import choose_photo
 from ui.switches import choose_settings
 from ui.transcription import transcription_html
 
-set_up("Read")
-st.html(
-    '<header class="masthead"><h1>Lafita <span lang="ar" dir="rtl">لافتة</span></h1>'
-    "<p>Reads Arabic and English in photos, and shows how it got there.</p></header>"
-)
-settings = choose_settings()
-try:
-    shelf = visitor_shelf(models())
-except LafitaError as error:
-    st.error(f"Lafita cannot start: {literal(str(error))}")
-    st.stop()
-
+lafita = set_up("Read", "Lafita reads Arabic and English in photos, and shows how it got there.")
+settings = choose_settings(lafita)
+shelf = visitor_shelf(lafita)
 choice = choose_photo(shelf)
 if choice is None:
     st.stop()
 
 opened = shelf.open(choice.shown)
 analysis = opened.analysis
-traces = {name: analysis.trace(replace(settings, detector=name)) for name in DETECTORS}
+traces = {name: analysis.trace(replace(settings, detector=name)) for name in analysis.detectors}
 result = analysis.read(settings, traces[settings.detector])
 
 pictures, text = st.columns((2, 1), gap="medium")

@@ -11,14 +11,16 @@ from .geometry import box
 from .images import ImageSource, load_image
 from .layout import PlacedWord, arrange, make_line
 from .postprocess.trace import Maps, Trace
-from .recognition import Recogniser, split_at_spaces
+from .recognition import Recogniser, is_text, split_at_spaces
 from .results import Result
 from .runtime.cards import SHIPPED_WEIGHTS, ModelName, card_path, weights_path
 from .runtime.device_names import device_name
 from .runtime.models import Detector, Reader
 from .scales import detect
-from .settings import DEFAULTS, DETECTORS, READERS, DetectorName, ReaderName, Settings
+from .settings import DEFAULTS, READERS, DetectorName, ReaderName, Settings
 from .strips import Strip
+
+KEPT_SIZES = 3
 
 
 class Lafita:
@@ -50,25 +52,31 @@ class Lafita:
     def reader(self) -> Reader:
         return Reader(self._folder("reader"), self.device, self.compiled)
 
-    def read(self, image: ImageSource, settings: Settings = DEFAULTS) -> Result:
+    @property
+    def defaults(self) -> Settings:
+        """The default settings, but with the other decoder if the weights have only that one."""
+        decoders = self.detector.architecture.decoders
+        return DEFAULTS if DEFAULTS.detector in decoders else Settings(decoders[0])
+
+    def read(self, image: ImageSource, settings: Settings | None = None) -> Result:
         """Find and read all the text in a photo."""
+        settings = settings or self.defaults
         return self.analyse(image, (settings.detector,)).read(settings)
 
-    def read_crop(self, image: ImageSource, settings: Settings = DEFAULTS) -> Result:
+    def read_crop(self, image: ImageSource, settings: Settings | None = None) -> Result:
         """Read a picture that is one word or line, without detection."""
         pixels = load_image(image)
         size = (pixels.shape[1], pixels.shape[0])
-        whole = [Strip.from_outline(box(*size))]
-        [(strip, reading)] = Recogniser(self.reader, settings.reader, pixels, (0, 0)).read(whole)
+        recogniser = Recogniser(self.reader, (settings or DEFAULTS).reader, pixels, (0, 0))
+        [(strip, reading, _)] = recogniser.read([(Strip.from_outline(box(*size)), 1.0)])
         words = split_at_spaces(strip, reading)
         return Result(*size, (make_line(words, strip, size),) if words else ())
 
     def analyse(
-        self, image: ImageSource, detectors: Collection[DetectorName] = DETECTORS
+        self, image: ImageSource, detectors: Collection[DetectorName] | None = None
     ) -> "Analysis":
-        """Run the detector once, so that any settings can be tried on its maps."""
-        pixels = load_image(image)
-        return Analysis(self, pixels, detect(self.detector, pixels, detectors))
+        """Load a photo, so that any settings can be tried on one run of the detector."""
+        return Analysis(self, load_image(image), detectors or self.detector.architecture.decoders)
 
     def _folder(self, model: ModelName) -> Path:
         return self.weights if self._holds(model) else SHIPPED_WEIGHTS
@@ -80,28 +88,47 @@ class Lafita:
 class Analysis:
     """A photo with its detector's maps. An outline that was read before is not read again."""
 
-    def __init__(self, lafita: Lafita, pixels: Pixels, maps: dict[DetectorName, Maps]) -> None:
-        self.pixels, self.maps = pixels, maps
+    def __init__(self, lafita: Lafita, pixels: Pixels, detectors: Collection[DetectorName]) -> None:
+        self.pixels, self.detectors = pixels, detectors
         self._lafita = lafita
+        self._maps: dict[int | None, dict[DetectorName, Maps]] = {}
 
     @cached_property
     def _recognisers(self) -> dict[ReaderName, Recogniser]:
         return {head: Recogniser(self._lafita.reader, head, self.pixels) for head in READERS}
 
-    def trace(self, settings: Settings = DEFAULTS) -> Trace:
-        """Post-process the maps of `settings.detector`, keeping each step's output."""
-        if settings.detector not in self.maps:
-            raise LafitaError(f"this photo was analysed without the {settings.detector} detector")
-        return self._lafita.detector.trace(self.maps[settings.detector], settings)
+    @property
+    def size_in_bytes(self) -> int:
+        kept = (maps for by_name in self._maps.values() for maps in by_name.values())
+        return self.pixels.nbytes + sum(maps.values.nbytes for maps in kept)
 
-    def read(self, settings: Settings = DEFAULTS, trace: Trace | None = None) -> Result:
+    def maps(self, settings: Settings | None = None) -> Maps:
+        """What `settings.detector` saw. The maps of the last few input sizes are kept."""
+        settings = settings or self._lafita.defaults
+        name, size = settings.detector, settings.input_size
+        if name not in self.detectors:
+            raise LafitaError(f"this photo was analysed without the {name} detector")
+        found = self._maps.get(size) or detect(
+            self._lafita.detector, self.pixels, self.detectors, size
+        )
+        others = [item for item in self._maps.items() if item[0] != size]
+        self._maps = dict([*others, (size, found)][-KEPT_SIZES:])
+        return found[name]
+
+    def trace(self, settings: Settings | None = None) -> Trace:
+        """Post-process the maps of `settings.detector`, keeping each step's output."""
+        settings = settings or self._lafita.defaults
+        return self._lafita.detector.trace(self.maps(settings), settings)
+
+    def read(self, settings: Settings | None = None, trace: Trace | None = None) -> Result:
         """Read the regions that `settings` find. Pass their `trace` if you already have it."""
+        settings = settings or self._lafita.defaults
         regions = (trace or self.trace(settings)).regions
         recogniser = self._recognisers[settings.reader]
-        found = recogniser.rejoin(recogniser.read([region.strip for region in regions]))
         words, left_out = [], []
-        for strip, reading in found:
-            if reading.visual.strip() and reading.per_character >= settings.min_confidence:
+        for found in recogniser.rejoin(recogniser.read([(r.strip, r.score) for r in regions])):
+            strip, reading, _ = found
+            if is_text(found, settings.min_confidence):
                 words += split_at_spaces(strip, reading)
             else:
                 left_out.append(PlacedWord(strip, reading.visual, reading.probability))

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from .arrays import Pixels
 from .layout import PlacedWord
@@ -24,6 +25,13 @@ MAX_REMEMBERED = 20_000
 UPRIGHT, DOWNWARD, UPSIDE_DOWN, UPWARD = range(4)
 
 
+class Found(NamedTuple):
+    strip: Strip
+    reading: Reading
+    score: float
+    """The detector's."""
+
+
 class Recogniser:
     """Reads strips of one picture with one head, and never the same strip twice."""
 
@@ -33,11 +41,12 @@ class Recogniser:
         self._reader, self._head, self._pixels, self._margin = reader, head, pixels, margin
         self._readings: dict[bytes, Reading] = {}
 
-    def read(self, strips: Sequence[Strip]) -> list[tuple[Strip, Reading]]:
-        """Each strip, turned the way that it reads best, and its reading.
+    def read(self, regions: Sequence[tuple[Strip, float]]) -> list[Found]:
+        """Each scored strip, turned the way that it reads best, and its reading.
 
         NO upside down is ON, so a short word lies the way that most of the picture's text does.
         """
+        strips = [strip for strip, _ in regions]
         tried = [{UPRIGHT: reading} for reading in self._read(strips)]
 
         def also_try(wanted: list[tuple[int, int]]) -> None:
@@ -56,16 +65,19 @@ class Recogniser:
         [(usual, _)] = letters.most_common(1)
         also_try([(i, usual) for i, strip in enumerate(strips) if _can_turn(strip, usual)])
         ways = [_best_way(readings, usual) for readings in tried]
-        return [(_turn(s, way), r[way]) for s, r, way in zip(strips, tried, ways, strict=True)]
+        return [
+            Found(_turn(strip, way), readings[way], score)
+            for (strip, score), readings, way in zip(regions, tried, ways, strict=True)
+        ]
 
-    def rejoin(self, found: Sequence[tuple[Strip, Reading]]) -> list[tuple[Strip, Reading]]:
+    def rejoin(self, found: Sequence[Found]) -> list[Found]:
         """Merge touching regions that read as one word: Arabic words have gaps inside them."""
         pairs = [
             pair
-            for pair in close_pairs([strip for strip, _ in found], TOUCHING)
-            if _may_be_one_word(*(found[i][1] for i in pair))
+            for pair in close_pairs([item.strip for item in found], TOUCHING)
+            if _may_be_one_word(*(found[i].reading for i in pair))
         ]
-        strips = [join_strips([found[i][0] for i in pair]) for pair in pairs]
+        strips = [join_strips([found[i].strip for i in pair]) for pair in pairs]
         joins = sorted(
             zip(pairs, strips, self._read(strips), strict=True), key=lambda j: -j[2].per_character
         )
@@ -74,10 +86,10 @@ class Recogniser:
             if (
                 left in apart
                 and right in apart
-                and _is_whole(reading, found[left][1], found[right][1])
+                and _is_whole(reading, found[left].reading, found[right].reading)
             ):
-                del apart[left], apart[right]
-                joined.append((strip, reading))
+                score = max(apart.pop(left).score, apart.pop(right).score)
+                joined.append(Found(strip, reading, score))
         return [*apart.values(), *joined]
 
     def _read(self, strips: Sequence[Strip]) -> list[Reading]:
@@ -92,6 +104,11 @@ class Recogniser:
         known.update(zip(new, self._reader.read(crops, self._head), strict=True))
         self._readings = known
         return [known[key] for key in keys]
+
+
+def is_text(found: Found, min_confidence: float) -> bool:
+    reading = found.reading
+    return bool(reading.visual.strip()) and reading.per_character >= min_confidence
 
 
 def split_at_spaces(strip: Strip, reading: Reading) -> list[PlacedWord]:

@@ -1,7 +1,7 @@
-"""Every choice that changes what is read. None of them needs the detector to run again."""
+"""Every choice that changes what is read. Only `input_size` makes the detector run again."""
 
-from dataclasses import dataclass
-from typing import Literal, TypeAlias, get_args
+from dataclasses import dataclass, field, fields
+from typing import Any, Literal, TypeAlias, get_args
 
 from .errors import LafitaError
 
@@ -10,44 +10,95 @@ ReaderName: TypeAlias = Literal["ctc", "transformer"]
 
 DETECTORS: tuple[DetectorName, ...] = get_args(DetectorName)
 READERS: tuple[ReaderName, ...] = get_args(ReaderName)
+INPUT_SIZES = (320, 480, 640, 736, 896, 1088, 1280, 1536)
 
 
-@dataclass(frozen=True)
-class BoundarySettings:
+def _between(low: float, high: float, default: float) -> Any:
+    return field(default=default, metadata={"range": (low, high)})
+
+
+def _one_of(choices: tuple[object, ...], default: object) -> Any:
+    return field(default=default, metadata={"choices": choices})
+
+
+class _Checked:
+    """Refuses a value that is not of its default's kind, or is outside its field's limits."""
+
+    def __post_init__(self: Any) -> None:
+        for item in fields(self):
+            value, kind = getattr(self, item.name), type(item.default)
+            if choices := item.metadata.get("choices"):
+                usable, wanted = value in choices, "one of " + ", ".join(map(str, choices))
+            elif limits := item.metadata.get("range"):
+                usable = isinstance(value, kind | int) and limits[0] <= value <= limits[1]
+                wanted = f"a {'whole ' * (kind is int)}number from {limits[0]} to {limits[1]}"
+            else:
+                usable = isinstance(value, kind)
+                wanted = "true or false" if kind is bool else f"a {kind.__name__}"
+            if not usable:
+                raise LafitaError(f"{item.name} must be {wanted}, not {value!r}")
+
+
+@dataclass(frozen=True, kw_only=True)
+class OutlineSettings(_Checked):
+    """The last steps, which the two detectors have in common."""
+
+    filter: bool = True
+    min_score: float = _between(0, 1, 0.7)
+    """The least mean probability of text in a region."""
+    min_area: int = _between(0, 200, 10)
+    """Map cells."""
+    polygons: bool = True
+    """Follow curved text; otherwise every outline is a rotated rectangle."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class BoundarySettings(OutlineSettings):
+    split: bool = True
+    """Keep boundaries apart from text; otherwise they count as text."""
+    boundary_weight: float = _between(0.25, 4, 1.0)
+    """Multiplies the boundary's probability before each cell takes its likeliest class."""
     protect_small: bool = True
-    """Spare regions that dilating their boundary would erase."""
-    dilation: int = 1
-    """Map cells by which boundaries are thickened; 0 turns the step off."""
+    protect_below: float = _between(0, 1, 0.35)
+    """A piece of text is spared if dilation would leave less than this share of it."""
+    dilate: bool = True
+    dilation: int = _between(1, 8, 1)
+    """Map cells by which boundaries are thickened."""
+    subtract: bool = True
+    label: bool = True
+    """Grow each piece back apart from the others; otherwise pieces that then touch become one."""
+    diagonals: bool = False
+    """Whether cells that touch at a corner are connected."""
     regrow: bool = True
-    """Grow each region back by the boundary that was taken off it."""
-    min_score: float = 0.7
+    regrow_scale: float = _between(0, 2, 1.0)
+    """Multiplies the depth that dilation and the boundary took from each region."""
 
 
-@dataclass(frozen=True)
-class PanSettings:
+@dataclass(frozen=True, kw_only=True)
+class PanSettings(OutlineSettings):
+    text_threshold: float = _between(0.05, 0.95, 0.5)
+    kernel_threshold: float = _between(0.05, 0.95, 0.5)
+    min_kernel: int = _between(1, 50, 3)
+    """Map cells. A smaller kernel is noise, and would split the word that it lies in."""
     aggregate: bool = True
     """Grow kernels through the text map."""
     embedding_test: bool = True
-    """Refuse a cell whose embedding is far from its kernel's."""
-    min_score: float = 0.7
+    embedding_distance: float = _between(0.5, 6, 3.0)
+    """A kernel refuses a cell whose embedding is further than this from its own."""
+    embedding_ratio: int = _between(1, 1024, 1)
+    """Test only kernels that share a patch of text with one this many times larger or smaller."""
 
 
 @dataclass(frozen=True)
-class Settings:
-    detector: DetectorName = "pan"
-    reader: ReaderName = "ctc"
+class Settings(_Checked):
+    detector: DetectorName = _one_of(DETECTORS, "pan")
+    reader: ReaderName = _one_of(READERS, "ctc")
     boundary: BoundarySettings = BoundarySettings()
     pan: PanSettings = PanSettings()
-    min_confidence: float = 0.6
+    min_confidence: float = _between(0, 1, 0.6)
     """Leave out words of whose letters the reader is, on average, less sure than this."""
-
-    def __post_init__(self) -> None:
-        for name, value, known in (
-            ("detector", self.detector, DETECTORS),
-            ("reader", self.reader, READERS),
-        ):
-            if value not in known:
-                raise LafitaError(f"unknown {name} {value!r}: use {' or '.join(known)}")
+    input_size: int | None = _one_of((None, *INPUT_SIZES), None)
+    """The photo's shorter side as the detector sees it. None chooses by the size of the text."""
 
 
 DEFAULTS = Settings()

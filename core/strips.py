@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -28,25 +29,25 @@ class Strip:
         half = len(outline) // 2
         return cls(outline[:half], outline[: half - 1 : -1])
 
-    @property
+    @cached_property
     def spine(self) -> Array:
         return (self.top + self.bottom) / 2
 
-    @property
+    @cached_property
     def length(self) -> float:
         return float(_walk(self.spine)[-1])
 
-    @property
+    @cached_property
     def stations(self) -> Array:
         """How far along the strip each pair of points lies, from 0 to 1."""
         walked = _walk(self.spine) + 1e-6 * np.arange(len(self.top))
         return np.asarray(walked / walked[-1])
 
-    @property
+    @cached_property
     def height(self) -> float:
         return max(float(np.linalg.norm(self.top - self.bottom, axis=1).mean()), 1e-3)
 
-    @property
+    @cached_property
     def polygon(self) -> Polygon:
         """Clockwise from the text's top left."""
         return np.concatenate([self.top, self.bottom[::-1]]).astype(np.float32)
@@ -81,7 +82,7 @@ def fit_strip(polygon: Polygon) -> Strip:
     """The strip that covers an outline, taking the text to be as near upright as it can be."""
     polygon = polygon.astype(np.float32)
     area = cv2.contourArea(polygon)
-    straight = _fit_straight(polygon)
+    straight = fit_straight(polygon)
     if len(polygon) > 4 and area < 0.78 * straight.length * straight.height:
         long_enough = area > 2.5 * thickness(polygon) ** 2
         curved = _fit_curved(polygon) if long_enough else None
@@ -143,7 +144,7 @@ _AXES = np.stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 _NORMALS = np.stack([-np.sin(_ANGLES), np.cos(_ANGLES)])
 
 
-def _fit_straight(polygon: Polygon) -> Strip:
+def fit_straight(polygon: Polygon) -> Strip:
     """A small enclosing rectangle. A rounded blob fits any angle, so level ones are preferred."""
     hull = cv2.convexHull(polygon)[:, 0]
     along, across = hull @ _AXES, hull @ _NORMALS

@@ -14,7 +14,7 @@ from playwright.sync_api import expect, sync_playwright
 NAMES = ("chromium", "chromium-browser", "google-chrome")
 CHROMIUM = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, NAMES)), None)
 LAFITA = Path(sys.executable).with_name("lafita")
-PATIENCE_MS = 120_000
+PATIENCE_MS = int(os.environ.get("LAFITA_TEST_PATIENCE_MS", 120_000))
 
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -70,4 +70,10 @@ def panels(page):
 def upload(page, files):
     """`files` maps names to bytes."""
     payload = [{"name": n, "mimeType": "image/jpeg", "buffer": b} for n, b in files.items()]
-    page.locator("input[type=file]").set_input_files(payload)
+    page.get_by_test_id("stMain").locator("input[type=file]").set_input_files(payload)
+
+
+def download(page, label):
+    with page.expect_download() as started:
+        page.get_by_test_id("stDownloadButton").get_by_text(label, exact=True).click()
+    return started.value.path().read_bytes()

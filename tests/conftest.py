@@ -1,3 +1,4 @@
+import os
 import shutil
 from pathlib import Path
 
@@ -7,6 +8,8 @@ from PIL import features
 
 from core import Lafita
 from core.export import FONT
+
+from . import browser
 
 settings.register_profile("quick", derandomize=True, max_examples=100, deadline=None, database=None)
 settings.load_profile("quick")
@@ -31,3 +34,27 @@ def font_folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("fonts")
     shutil.copy(FONT, folder)
     return folder
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    if not browser.CHROMIUM and not os.environ.get("LAFITA_REQUIRE_BROWSER"):
+        pytest.skip("needs Chromium or Chrome on PATH, or its path in $CHROMIUM")
+    with browser.chromium() as chromium:
+        yield chromium
+
+
+@pytest.fixture(scope="module")
+def port(chromium, tmp_path_factory):
+    with browser.running_app(tmp_path_factory.mktemp("elsewhere")) as port:
+        yield port
+
+
+@pytest.fixture
+def page(chromium, port):
+    page, faults = browser.open_page(chromium, port), []
+    page.on("pageerror", lambda fault: faults.append(fault))
+    yield page
+    assert page.get_by_test_id("stException").count() == 0
+    assert faults == []
+    page.close()

@@ -2,7 +2,6 @@
 
 import io
 import json
-import os
 from urllib.parse import urlsplit
 
 import pytest
@@ -10,13 +9,8 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from . import browser
-from .browser import lines, panels, upload
+from .browser import download, lines, panels, upload
 from .support import ROAD_SIGN_LINES, lettered, saved
-
-pytestmark = pytest.mark.skipif(
-    not browser.CHROMIUM and not os.environ.get("LAFITA_REQUIRE_BROWSER"),
-    reason="needs Chromium or Chrome on PATH, or its path in $CHROMIUM",
-)
 
 EXIT = saved(lettered("مخرج الطوارئ 12"), "JPEG")
 RANGES = """() => {
@@ -31,32 +25,6 @@ LEFT_EDGES = """(line, words) => words.map(word => {
     range.setEnd(node, node.data.indexOf(word) + word.length);
     return range.getBoundingClientRect().left;
 })"""
-
-
-@pytest.fixture(scope="module")
-def port(tmp_path_factory):
-    with browser.running_app(tmp_path_factory.mktemp("elsewhere")) as port:
-        yield port
-
-
-@pytest.fixture(scope="module")
-def chromium():
-    with browser.chromium() as chromium:
-        yield chromium
-
-
-@pytest.fixture
-def page(chromium, port):
-    page = browser.open_page(chromium, port)
-    yield page
-    assert page.get_by_test_id("stException").count() == 0
-    page.close()
-
-
-def download(page, label):
-    with page.expect_download() as started:
-        page.get_by_test_id("stDownloadButton").get_by_text(label, exact=True).click()
-    return started.value.path().read_bytes()
 
 
 def flip(page, label, panel):

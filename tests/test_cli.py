@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import subprocess
 import sys
 
@@ -62,3 +63,14 @@ def test_mistakes_get_one_line(arguments, cause, tmp_path, monkeypatch, capsys):
     assert main(arguments) == 2
     [message] = capsys.readouterr().err.splitlines()
     assert cause in message
+
+
+def test_the_ablation_table(tmp_path, capsys):
+    for name in ("3-tight-lines.jpg", "3-tight-lines.txt"):
+        shutil.copy(SAMPLES / name, tmp_path)
+    assert main(["ablate", str(tmp_path), "--against", str(SAMPLES.with_name("weights"))]) == 0
+    rows = [line.strip("| ").split(" | ") for line in capsys.readouterr().out.splitlines()[2:]]
+    table = {(row[0], row[1].partition(":")[0]): [*map(float, row[2:])] for row in rows}
+    assert table["boundary", "Every step"][3] < 5 < 20 < table["boundary", "No split"][3]
+    assert table["pan", "No aggregation"][2] < 50 < 90 < table["pan", "Every step"][2]
+    assert table["pan", "weights"] == table["pan", "Every step"]

@@ -5,7 +5,7 @@ import sys
 import numpy as np
 import pytest
 
-from core import Lafita
+from core import Lafita, Settings
 from core.images import load_image, resize
 from core.settings import DETECTORS
 
@@ -29,9 +29,11 @@ def in_torch():
 @pytest.mark.parametrize("size", [(40, 30), (900, 100), (500, 700)])
 def test_compiled_maps_are_torchs(lafita, in_torch, size):
     pixels = resize(load_image(ROAD_SIGN), size)
-    ours, theirs = (models.analyse(pixels).maps for models in (lafita, in_torch))
-    for name in DETECTORS:
-        assert np.abs(ours[name].values - theirs[name].values).mean() < 0.08
+    ours, theirs = (models.analyse(pixels) for models in (lafita, in_torch))
+    for settings in map(Settings, DETECTORS):
+        one, other = ours.maps(settings), theirs.maps(settings)
+        assert np.abs(one.values - other.values).mean() < 0.08
+        assert np.allclose(one.attention, other.attention, atol=0.05)
 
 
 def test_compiled_readings_are_torchs(lafita, in_torch):

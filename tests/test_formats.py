@@ -7,7 +7,7 @@ from PIL import Image
 from core import LafitaError
 from core.formats import crops, icdar, td500
 from core.formats.folders import read_photos
-from core.formats.labels import Label
+from core.formats.labels import Label, parse_lines
 
 SQUARE = "0,0,9,0,9,9,0,9"
 points = st.lists(st.tuples(st.integers(-50, 5000), st.integers(-50, 5000)), min_size=1, max_size=9)
@@ -19,7 +19,10 @@ def test_icdar_round_trip(tmp_path_factory, rows):
     rows = [(polygon, "" if ignored else text, ignored) for polygon, text, ignored in rows]
     path = tmp_path_factory.getbasetemp() / "labels.txt"
     icdar.write(path, [Label(np.array(polygon), text, ignored) for polygon, text, ignored in rows])
-    read = [([*map(tuple, x.polygon.tolist())], x.text, x.ignored) for x in icdar.read(path)]
+    read = [
+        ([*map(tuple, x.polygon.tolist())], x.text, x.ignored)
+        for x in parse_lines(path, icdar.parse)
+    ]
     assert read == rows
 
 

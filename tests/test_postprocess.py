@@ -17,9 +17,13 @@ ARCHITECTURE = DetectorArchitecture()
 
 
 def by_segmenter(classes, cell=1, **settings):
+    return segmenter_trace(classes, cell, **settings).regions
+
+
+def segmenter_trace(classes, cell=1, **settings):
     logits = 9 * np.eye(3, dtype=np.float32)[classes].transpose(2, 0, 1)
     maps = Maps(logits, (cell, cell))
-    return boundary.find_regions(maps, BoundarySettings(**settings), ARCHITECTURE.rim).regions
+    return boundary.find_regions(maps, BoundarySettings(**settings), ARCHITECTURE.rim)
 
 
 def by_pan(text, kernels, embedding=0, cell=1, **settings):
@@ -58,7 +62,7 @@ def test_dilation_closes_a_gap_in_a_boundary():
     classes[4:26, 4:76] = 2
     classes[7:23, 7:39] = classes[7:23, 41:73] = 1
     classes[14:16, 39:41] = 1
-    assert len(by_segmenter(classes, dilation=0)) == 1
+    assert len(by_segmenter(classes, dilate=False)) == 1
     assert len(by_segmenter(classes, dilation=1)) == 2
 
 
@@ -85,3 +89,68 @@ def test_without_aggregation_a_region_is_its_kernel():
     kernels[6:14, 6:54] = 1
     [region] = by_pan(text, kernels, aggregate=False).regions
     assert np.allclose(region.strip.polygon, rectangle(6, 6, 48, 8))
+
+
+def two_words(gap=0):
+    """Each has a rim three cells deep. `gap` cells of the rim between them are text."""
+    classes = np.zeros((30, 80), int)
+    classes[4:26, 4:76] = 2
+    classes[7:23, 7:38] = classes[7:23, 42:73] = 1
+    classes[14 : 14 + gap, 38:42] = 1
+    return classes
+
+
+@pytest.mark.parametrize(
+    ("off", "gap"), [("split", 0), ("dilate", 2), ("subtract", 2), ("label", 0)]
+)
+def test_without_a_step_the_words_merge(off, gap):
+    assert len(by_segmenter(two_words(gap))) == 2
+    assert len(by_segmenter(two_words(gap), **{off: False})) == 1
+
+
+def test_unsplit_text_is_not_grown_by_a_rim_that_it_still_has():
+    [region] = by_segmenter(two_words(), split=False)
+    assert np.allclose(region.strip.polygon, rectangle(4, 4, 72, 22), atol=0.01)
+
+
+def test_rejected_regions_keep_their_outline_and_reason():
+    classes = two_words()
+    classes[27:29, 1:3] = 1
+    trace = segmenter_trace(classes, regrow=False, min_score=1.0)
+    assert trace.regions == ()
+    assert [item.reason for item in trace.rejected] == [
+        *["text score 0.99, under 1.00"] * 2,
+        "4 cells, under 10",
+    ]
+    assert iou(trace.rejected[2].outline, rectangle(1, 27, 2, 2)) == 1
+    assert len(by_segmenter(classes, regrow=False, min_score=1.0, filter=False)) == 3
+
+
+def test_polygons_off_gives_rectangles():
+    targets = detector_targets([Label(arc(2.5).polygon)], 512, ARCHITECTURE)
+    corners = [
+        len(by_segmenter(targets["classes"], polygons=on)[0].strip.polygon) for on in (True, False)
+    ]
+    assert corners[0] > corners[1] == 4
+
+
+@pytest.mark.parametrize(("ratio", "border"), [(1, 40), (2, 40), (4, 28)])
+def test_the_embedding_test_can_be_kept_for_unequal_neighbours(ratio, border):
+    text, kernels, embedding = np.ones((10, 60)), np.zeros((10, 60)), np.zeros((10, 60))
+    kernels[:, :4] = kernels[:, 52:] = 1
+    embedding[:, 40:] = 5
+    instances = by_pan(text, kernels, embedding, embedding_ratio=ratio).steps["instances"]
+    assert (instances == 1).sum(1).tolist() == [border] * 10
+
+
+@given(st.integers(0, 2**32 - 1))
+def test_each_ring_grows_from_the_one_before_and_stays_in_the_text(seed):
+    rng = np.random.default_rng(seed)
+    text = rng.random((14, 14)) < 0.8
+    steps = by_pan(text, rng.random((14, 14)) < 0.08, min_kernel=1).steps
+    instances, rings = (np.pad(steps[name], 1) for name in ("instances", "rings"))
+    assert not steps["instances"][~text].any()
+    assert ((steps["rings"] > 0) == (steps["instances"] != steps["kernels"])).all()
+    for y, x in np.argwhere(rings):
+        around = ((y - 1, x), (y + 1, x), (y, x - 1), (y, x + 1))
+        assert (instances[y, x], rings[y, x] - 1) in [(instances[at], rings[at]) for at in around]

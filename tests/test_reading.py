@@ -9,7 +9,7 @@ from PIL import Image
 
 from core import Lafita, LafitaError, PanSettings, Settings
 from core.export import annotated_picture
-from core.runtime.models import PIXEL_BUDGET, detection_size
+from core.scales import PIXEL_BUDGET, detection_size
 from core.settings import DETECTORS
 
 from .support import ROAD_SIGN, ROAD_SIGN_LINES, SAMPLES, lettered, saved
@@ -89,12 +89,13 @@ def test_sideways_text_does_not_turn_its_level_neighbour(lafita):
 
 
 def test_doubtful_words_are_set_aside_and_not_lost(road_sign):
-    strict = road_sign.read(Settings(min_confidence=1.1))
+    strict = road_sign.read(Settings(min_confidence=1.0))
     assert strict.lines == ()
     assert "القاهرة" in [word.text for word in strict.left_out]
 
 
 def test_settings_change_the_result_without_the_detector(lafita, road_sign, monkeypatch):
+    road_sign.maps()
     monkeypatch.setattr(lafita.detector, "maps", None)
     kernels_only = road_sign.read(Settings("pan", pan=PanSettings(aggregate=False)))
     assert kernels_only.text != road_sign.read().text

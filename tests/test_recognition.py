@@ -15,16 +15,16 @@ def regions(lafita, text, right_part):
     recogniser = Recogniser(lafita.reader, "ctc", np.asarray(lettered(text)))
     whole = strip(320 - width / 2 - 3, 120, width + 6, 76)
     cut = 1 - (right + 3) / (width + 6)
-    return recogniser, whole, [whole.part(0, cut), whole.part(cut, 1)]
+    return recogniser, whole, [(whole.part(0, cut), 1), (whole.part(cut, 1), 1)]
 
 
 def texts(found):
-    return [to_logical(reading.visual) for _, reading in found]
+    return [to_logical(reading.visual) for _, reading, _ in found]
 
 
 def test_two_words_in_one_region_are_split_at_the_space(lafita):
-    recogniser, whole, (left, _) = regions(lafita, "مطار القاهرة", "مطار")
-    first, second = split_at_spaces(*recogniser.read([whole])[0])
+    recogniser, whole, ((left, _), _) = regions(lafita, "مطار القاهرة", "مطار")
+    first, second = split_at_spaces(*recogniser.read([(whole, 1)])[0][:2])
     assert [to_logical(word.visual) for word in (first, second)] == ["القاهرة", "مطار"]
     assert abs(first.strip.length - left.length) < 25
 

@@ -13,7 +13,7 @@ from core.formats.labels import Label, LabelledPhoto
 from core.geometry import fill
 from core.runtime.cards import SHIPPED_WEIGHTS, read_model
 from core.training.checkpoints import read_progress, state_path
-from core.training.detector_data import CROP, random_crop
+from core.training.detector_data import random_crop
 from core.training.loop import Run, schedule, train
 from core.training.reader_task import ReaderTask
 from core.training.recipe import Recipe, make_source, read_recipe
@@ -124,8 +124,8 @@ def test_labels_move_with_an_augmented_photo(seed):
     pixels = np.zeros((1500, 2000, 3), np.uint8)
     pixels[700:800, 900:1200] = 255
     photo = LabelledPhoto(ROAD_SIGN, (Label(rectangle(900, 700, 300, 100)),))
-    crop, labels = random_crop(pixels, photo, np.random.default_rng(seed))
-    labelled = np.zeros((CROP, CROP), np.uint8)
+    crop, labels = random_crop(pixels, photo, 320, np.random.default_rng(seed))
+    labelled = np.zeros((320, 320), np.uint8)
     for label in labels:
         fill(labelled, label.polygon, 1)
     assert ((crop[:, :, 0] > 160) != labelled).sum() <= 0.1 * labelled.sum() + 60

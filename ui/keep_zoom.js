@@ -27,7 +27,7 @@ if (!window.lafitaKeepsZoom) {
   };
 
   new MutationObserver(() => {
-    for (const chart of document.querySelectorAll(".js-plotly-plot")) {
+    for (const chart of document.querySelectorAll(".st-key-panels .js-plotly-plot")) {
       if (chart.on && chart.layout && !watched.has(chart)) watch(chart);
     }
   }).observe(document.body, { childList: true, subtree: true });

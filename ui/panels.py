@@ -20,8 +20,6 @@ CONFIG = {
     "modeBarButtons": [["zoom2d", "pan2d", "zoomIn2d", "zoomOut2d", "resetScale2d"]],
     "doubleClick": "reset",
 }
-WORD_OUTLINE = "#ff0090"
-LEFT_OUT = "#00b7ff"
 HEADING = 44
 """Pixels above each panel for its title and key."""
 NARROWEST = 520
@@ -47,24 +45,23 @@ def _aspect(result: Result) -> float:
 def _figure(
     preview: str, result: Result, traces: Mapping[DetectorName, Trace], view: str
 ) -> go.Figure:
-    boundary, pan = traces["boundary"], traces["pan"]
-    class_key = {
-        "background": pictures.BACKGROUND,
-        "text": pictures.TEXT,
-        "boundary": pictures.BOUNDARY,
-    }
-    dilation_key = {"added by dilation": pictures.ADDED, "protected": pictures.PROTECTED}
-    kernel_key = {
-        "kernel": pictures.KERNELS[0],
-        "grown": pictures.darker(pictures.KERNELS[0]),
-        "unclaimed": pictures.UNCLAIMED,
-    }
-    panels = (
-        ("Photo", {"read": WORD_OUTLINE, "left out as doubtful": LEFT_OUT}, preview),
-        ("Three-class map", class_key, pictures.classes(boundary)),
-        ("Boundaries after dilation", dilation_key, pictures.dilated_boundaries(boundary)),
-        ("PAN++ kernels", kernel_key, pictures.kernels(pan)),
-    )
+    photo_key = {"read": pictures.WORD, "left out as doubtful": pictures.LEFT_OUT}
+    panels: list[tuple[str, Mapping[str, str], str, Trace | None]]
+    panels = [("Photo", photo_key, preview, None)]
+    if boundary := traces.get("boundary"):
+        key = {"added by dilation": pictures.CHANGED, "protected": pictures.PROTECTED}
+        panels += [
+            (
+                "Three-class map",
+                pictures.CLASS_KEY,
+                pictures.classes(boundary.steps["classes"]),
+                None,
+            ),
+            ("Boundaries after dilation", key, pictures.dilated_boundaries(boundary), boundary),
+        ]
+    if pan := traces.get("pan"):
+        grown = pictures.kernels(*(pan.steps[name] for name in ("text", "kernels", "instances")))
+        panels += [("PAN++ kernels", pictures.KERNEL_KEY, grown, pan)]
     panel_height = NARROWEST / 2 * _aspect(result)
     share = panel_height / (2 * panel_height + HEADING)
     layout: dict[str, Any] = {
@@ -75,7 +72,7 @@ def _figure(
         "images": [],
         "annotations": [],
     }
-    for index, (title, key, source) in enumerate(panels):
+    for index, (title, legend, source, _) in enumerate(panels):
         x, y = _axes(index)
         across = ((0, 0.492), (0.508, 1))[index % 2]
         down = ((1 - share, 1), (0, share))[index // 2]
@@ -100,18 +97,20 @@ def _figure(
             | {"sizex": result.width, "sizey": result.height, "sizing": "stretch"}
         )
         layout["annotations"].append(
-            {"text": _heading(title, key), "x": across[0], "y": down[1], "showarrow": False}
+            {"text": _heading(title, legend), "x": across[0], "y": down[1], "showarrow": False}
             | {"xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "bottom"}
             | {"align": "left"}
         )
     data = [
-        _outlines(0, (np.array(word.polygon) for word in result.words), WORD_OUTLINE, 2),
-        _outlines(0, (np.array(word.polygon) for word in result.left_out), LEFT_OUT, 1.5, "dot"),
-        _outlines(1, (), "white", 1),  # Plotly draws no panel that has no trace.
-        _outlines(2, (region.strip.polygon for region in boundary.regions), "white", 1),
-        _outlines(3, (region.strip.polygon for region in pan.regions), "white", 1),
+        _outlines(0, (np.array(word.polygon) for word in result.words), pictures.WORD, 2),
+        _outlines(
+            0, (np.array(word.polygon) for word in result.left_out), pictures.LEFT_OUT, 1.5, "dot"
+        ),
         _tooltips(result),
     ]
+    for index, (*_, trace) in enumerate(panels):  # Plotly draws no panel that has no data.
+        regions = trace.regions if trace else ()
+        data.append(_outlines(index, (region.strip.polygon for region in regions), "white", 1))
     return go.Figure(data, layout)
 
 
@@ -144,5 +143,5 @@ def _tooltips(result: Result) -> go.Scatter:
     texts = [
         f"{html.escape(w.text, quote=False)}<br>line {n}, {w.score:.0%} sure" for n, w in words
     ]
-    marker = {"opacity": 0, "size": 24, "color": WORD_OUTLINE}
+    marker = {"opacity": 0, "size": 24, "color": pictures.WORD}
     return go.Scatter(x=x, y=y, mode="markers", marker=marker, hovertext=texts, hoverinfo="text")

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 from PIL import Image, ImageColor
 
-from core.arrays import Array, Pixels
+from core.arrays import Array, Labels, Mask, Pixels
 from core.export import to_jpeg
 from core.images import rescale
 from core.postprocess.trace import Trace
@@ -15,9 +15,12 @@ from core.postprocess.trace import Trace
 PREVIEW_SIDE = 1800
 
 BACKGROUND, TEXT, BOUNDARY = "#440154", "#35b779", "#fde725"
-ADDED, PROTECTED, UNCLAIMED = "#e8590c", "#74c0fc", "#8d8d99"
+CHANGED, PROTECTED, UNCLAIMED = "#ff5c1f", "#74c0fc", "#8d8d99"
 KERNELS = ("#56b4e9", "#e69f00", "#2fd3a5", "#f0e442", "#f19bd0", "#ff7a45", "#b3a2ff")
-NIGHT = "#16161d"
+NIGHT, CLEAR = "#16161d", "#00000000"
+WORD, LEFT_OUT, MARKED = "#ff0090", "#00b7ff", "#ffffff"
+CLASS_KEY = {"background": BACKGROUND, "text": TEXT, "boundary": BOUNDARY}
+KERNEL_KEY = {"kernel": KERNELS[0], "grown": "#2b5a74", "unclaimed": UNCLAIMED}
 
 
 def jpeg(pixels: Pixels) -> str:
@@ -28,37 +31,68 @@ def preview(pixels: Pixels) -> str:
     return jpeg(rescale(pixels, min(1, PREVIEW_SIDE / max(pixels.shape))))
 
 
-def classes(trace: Trace) -> str:
-    return _indexed(trace.steps["classes"], (BACKGROUND, TEXT, BOUNDARY))
+def classes(indices: Array) -> str:
+    return indexed(indices, (BACKGROUND, TEXT, BOUNDARY))
 
 
 def dilated_boundaries(trace: Trace) -> str:
     steps = trace.steps
-    indices = steps["classes"].copy()
-    indices[steps["dilated"] & (indices != 2)] = 3
-    indices[steps["protected"]] = 4
-    return _indexed(indices, (BACKGROUND, TEXT, BOUNDARY, ADDED, PROTECTED))
+    return layered(
+        BACKGROUND,
+        (steps["text"], TEXT),
+        (steps["dilated"], CHANGED),
+        (steps["boundary"], BOUNDARY),
+        (steps["protected"], PROTECTED),
+    )
 
 
-def kernels(trace: Trace) -> str:
+def kernels(text: Mask, kernels: Labels, instances: Labels) -> str:
     """Each kernel in a bright colour, and the pixels that it gathered in a darker shade of it."""
-    steps, count = trace.steps, len(KERNELS)
-    indices = steps["text"].astype(np.uint8)
-    for labels, first in ((steps["instances"], 2 + count), (steps["kernels"], 2)):
+    count, indices = len(KERNELS), text.astype(np.uint8)
+    for labels, first in ((instances, 2 + count), (kernels, 2)):
         inside = labels > 0
         indices[inside] = first + labels[inside] % count
-    return _indexed(indices, (NIGHT, UNCLAIMED, *KERNELS, *map(darker, KERNELS)))
+    return indexed(indices, (NIGHT, UNCLAIMED, *KERNELS, *map(darker, KERNELS)))
+
+
+def layered(ground: str, *layers: tuple[Mask, str]) -> str:
+    """Each mask in its colour, over those before it."""
+    indices = np.zeros(layers[0][0].shape, np.uint8)
+    for number, (mask, _) in enumerate(layers, 1):
+        indices[mask] = number
+    return indexed(indices, (ground, *(colour for _, colour in layers)))
+
+
+def ramp(chances: Array, colour: str) -> str:
+    """Probabilities, from the dark ground at 0 to `colour` at 1."""
+    shades = np.linspace(ImageColor.getrgb(NIGHT), ImageColor.getrgb(colour), 64).astype(int)
+    return indexed(levels(chances, 0, 1) >> 2, [f"rgb{tuple(shade)}" for shade in shades.tolist()])
+
+
+def levels(values: Array, low: float, high: float) -> Array:
+    return ((values - low) * (255 / (high - low)) + 0.5).clip(0, 255).astype(np.uint8)
 
 
 def darker(colour: str) -> str:
     return "#" + "".join(f"{value // 2:02x}" for value in ImageColor.getrgb(colour))
 
 
-def _indexed(indices: Array, colours: Sequence[str]) -> str:
+def indexed(indices: Array, colours: Sequence[str]) -> str:
     image = Image.fromarray(indices)
-    image.putpalette([value for colour in colours for value in ImageColor.getrgb(colour)])
+    image.putpalette(
+        [v for colour in colours for v in Image.new("RGBA", (1, 1), colour).tobytes()], "RGBA"
+    )
+    return _png(image)
+
+
+def lossless(values: Array) -> str:
+    """Grey or RGB bytes, exactly."""
+    return _png(Image.fromarray(values))
+
+
+def _png(image: Image.Image) -> str:
     file = io.BytesIO()
-    image.save(file, "PNG", compress_level=3)
+    image.save(file, "PNG", compress_level=2)
     return _data_uri("png", file.getvalue())
 
 

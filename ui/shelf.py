@@ -30,11 +30,6 @@ class Opened:
     def preview(self) -> str:
         return preview(self.analysis.pixels)
 
-    @property
-    def size_in_bytes(self) -> int:
-        maps = self.analysis.maps.values()
-        return self.analysis.pixels.nbytes + sum(item.values.nbytes for item in maps)
-
 
 class Shelf:
     def __init__(self, lafita: Lafita, budget: int = BUDGET_BYTES) -> None:
@@ -45,7 +40,7 @@ class Shelf:
         self._lock = threading.Lock()  # Downloads are prepared in another thread.
 
     def check(self, photo: Photo) -> None:
-        """Run a new photo, and note whether it could be read."""
+        """Open a new photo, and note whether it could be read."""
         try:
             self.open(photo)
             self.errors[photo.key] = None
@@ -69,7 +64,7 @@ class Shelf:
                     del kept[key]
 
     def _size(self) -> int:
-        return sum(opened.size_in_bytes for opened in self._opened.values())
+        return sum(opened.analysis.size_in_bytes for opened in self._opened.values())
 
 
 def visitor_shelf(lafita: Lafita) -> Shelf:

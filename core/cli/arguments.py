@@ -4,7 +4,9 @@ import argparse
 import math
 from pathlib import Path
 
+from ..errors import LafitaError
 from ..settings import DEFAULTS, DETECTORS, READERS, Settings
+from ..settings_file import changed, parse_settings
 
 
 def positive_int(text: str) -> int:
@@ -47,14 +49,21 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
         choices=("photo", "crop"),
         help="find the text first, or take each image as one word or line",
     )
+    parser.add_argument("--detector", choices=DETECTORS, help=f"(default: {DEFAULTS.detector})")
+    parser.add_argument("--reader", choices=READERS, help=f"(default: {DEFAULTS.reader})")
     parser.add_argument(
-        "--detector", choices=DETECTORS, default=DEFAULTS.detector, help="(default: %(default)s)"
-    )
-    parser.add_argument(
-        "--reader", choices=READERS, default=DEFAULTS.reader, help="(default: %(default)s)"
+        "--settings",
+        type=Path,
+        metavar="FILE",
+        help="switches saved from the app; --detector and --reader override it",
     )
     add_models(parser)
 
 
-def settings_from(args: argparse.Namespace) -> Settings:
-    return Settings(detector=args.detector, reader=args.reader)
+def settings_from(args: argparse.Namespace, base: Settings) -> Settings:
+    try:
+        settings = parse_settings(args.settings.read_bytes(), base) if args.settings else base
+    except LafitaError as error:
+        raise LafitaError(f"{args.settings}: {error}") from None
+    chosen = {name: getattr(args, name) for name in ("detector", "reader")}
+    return changed(settings, {name: value for name, value in chosen.items() if value})

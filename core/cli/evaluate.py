@@ -34,7 +34,7 @@ def run(args: argparse.Namespace) -> int:
         raise LafitaError(f"--task {args.task} does not fit: {args.folder} {has} {crops.FILE_NAME}")
     progress = partial(tqdm, unit=" images", leave=False, disable=None)
     lafita = Lafita(args.weights, args.device)
-    evaluation = evaluate(lafita, args.folder, settings_from(args), progress)
+    evaluation = evaluate(lafita, args.folder, settings_from(args, lafita.defaults), progress)
     if args.format == "json":
         scores = {name: round(value, 2) for name, value in evaluation.scores.items()}
         print(json.dumps({"images": evaluation.images, **scores}))

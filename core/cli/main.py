@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 
 from ..errors import LafitaError
-from . import app, evaluate, fonts, read, synth, train
+from . import ablate, app, evaluate, fonts, read, synth, train
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -18,7 +18,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         "lafita", description="Find and read Arabic and English text in photos."
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in (app, read, evaluate, fonts, synth, train):
+    for module in (app, read, evaluate, ablate, fonts, synth, train):
         name = module.__name__.rpartition(".")[2]
         command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
         command.set_defaults(run=module.run)

@@ -29,7 +29,8 @@ def run(args: argparse.Namespace) -> int:
     paths = list(find_images(args.paths))
     if not paths:
         raise LafitaError(f"no images in {', '.join(map(str, args.paths))}")
-    lafita, settings = Lafita(args.weights, args.device), settings_from(args)
+    lafita = Lafita(args.weights, args.device)
+    settings = settings_from(args, lafita.defaults)
     read = lafita.read_crop if args.task == "crop" else lafita.read
     several = len(paths) > 1
     status = 0

@@ -5,6 +5,8 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from ..errors import LafitaError
+from ..runtime.presets import PRESETS
 from .arguments import add_device, positive_float, positive_int, whole_number
 
 
@@ -14,6 +16,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--out", type=Path, required=True, metavar="FOLDER", help="where the run is saved")
     add("--minutes", type=positive_float, required=True, help="the run's whole time budget")
     add("--recipe", type=Path, metavar="FILE", help="data, shares and sizes, in TOML")
+    add(
+        "--preset", choices=PRESETS, metavar="NAME", help=f"a paper's network: {', '.join(PRESETS)}"
+    )
     repeated = partial(add, action="append", default=[], metavar="FOLDER")
     repeated("--data", help="a labelled folder to train on, with a share of 1; may be repeated")
     repeated("--validate", type=Path, help="a labelled folder to score at each save")
@@ -34,6 +39,15 @@ def run(args: argparse.Namespace) -> int:
     from ..training.recipe import Recipe, make_source, read_recipe
 
     recipe = read_recipe(args.recipe) if args.recipe else Recipe()
+    if preset := PRESETS.get(args.preset):
+        if preset.model != args.model:
+            raise LafitaError(f"{args.preset} is a preset of the {preset.model}")
+        recipe = replace(
+            recipe,
+            architecture=preset.architecture | recipe.architecture,
+            learning_rate=preset.learning_rate,
+            notes=(f"The preset {args.preset}.", preset.note),
+        )
     recipe = replace(
         recipe,
         data=(*recipe.data, *map(make_source, args.data)),

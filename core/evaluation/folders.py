@@ -5,15 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeAlias
 
-import numpy as np
-
 from ..errors import LafitaError
 from ..formats import crops
 from ..formats.folders import read_photos
 from ..images import load_named
 from ..pipeline import Lafita
-from ..settings import DEFAULTS, DETECTORS, Settings
-from .scores import CropTally, PhotoTally
+from ..settings import Settings
+from .scores import CropTally, PhotoTally, predictions, unread_predictions
 
 Progress: TypeAlias = Callable[[Sequence[Any]], Iterable[Any]]
 
@@ -26,7 +24,7 @@ class Evaluation:
 
 
 def evaluate(
-    lafita: Lafita, folder: Path, settings: Settings = DEFAULTS, progress: Progress = iter
+    lafita: Lafita, folder: Path, settings: Settings | None = None, progress: Progress = iter
 ) -> Evaluation:
     """Score exactly what `read` returns for a folder of photos, or `read_crop` for crops."""
     if crops.holds_crops(folder):
@@ -41,18 +39,16 @@ def evaluate(
     photos, tally = read_photos(folder), PhotoTally()
     for photo in progress(photos):
         result = lafita.read(load_named(photo.path), settings)
-        found = result.lines if photo.whole_lines else result.words
-        tally.add([(np.array(item.polygon), item.text) for item in found], photo.labels)
+        tally.add(predictions(result, photo.whole_lines), photo.labels)
     transcribed = any(label.text for photo in photos for label in photo.labels)
     return Evaluation(len(photos), tally.detection() | (tally.end_to_end() if transcribed else {}))
 
 
 def evaluate_detectors(lafita: Lafita, folder: Path) -> dict[str, float]:
     """Each detector's F on its own, before a reader has dropped or split any region."""
-    tallies = {name: PhotoTally() for name in DETECTORS}
+    tallies = {name: PhotoTally() for name in lafita.detector.architecture.decoders}
     for photo in read_photos(folder):
         analysis = lafita.analyse(load_named(photo.path))
         for name, tally in tallies.items():
-            regions = analysis.trace(Settings(detector=name)).regions
-            tally.add([(region.strip.polygon, "") for region in regions], photo.labels)
+            tally.add(unread_predictions(analysis.trace(Settings(name))), photo.labels)
     return {f"{name}_f": tally.detection()["detection_f"] for name, tally in tallies.items()}

@@ -20,6 +20,8 @@ class Matching:
     pairs: list[tuple[int, int]]
     spurious: list[int]
     missed: list[int]
+    merged: int
+    """How many labels lie more than half inside a prediction that also holds another."""
 
 
 def match(predictions: Sequence[Polygon], labels: Sequence[Label]) -> Matching:
@@ -29,7 +31,10 @@ def match(predictions: Sequence[Polygon], labels: Sequence[Label]) -> Matching:
     ones, others = shapely.STRtree(labelled).query(predicted, "intersects")
     shared = shapely.area(shapely.intersection(predicted[ones], labelled[others]))
     own = shapely.area(predicted[ones])
-    iou = shared / (own + shapely.area(labelled[others]) - shared)
+    theirs = shapely.area(labelled[others])
+    iou = shared / (own + theirs - shared)
+    holds = ~ignored[others] & (shared > theirs / 2)
+    crowded = np.bincount(ones[holds], minlength=len(predictions)) > 1
 
     spurious = set(range(len(predictions))) - set(ones[ignored[others] & (shared > own / 2)])
     missed = set(np.flatnonzero(~ignored).tolist())
@@ -40,7 +45,8 @@ def match(predictions: Sequence[Polygon], labels: Sequence[Label]) -> Matching:
             pairs.append((one, other))
             spurious.remove(one)
             missed.remove(other)
-    return Matching(pairs, sorted(spurious), sorted(missed))
+    merged = len(set(others[holds & crowded[ones]]))
+    return Matching(pairs, sorted(spurious), sorted(missed), merged)
 
 
 def _shapes(polygons: Sequence[Polygon]) -> Array:

@@ -3,12 +3,24 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from ..arrays import Polygon
 from ..formats.labels import Label
+from ..postprocess.trace import Trace
+from ..results import Result
 from ..text.scripts import fold
-from .matching import match
+from .matching import Matching, match
+
+
+def predictions(result: Result, whole_lines: bool) -> list[tuple[Polygon, str]]:
+    return [(np.array(x.polygon), x.text) for x in (result.lines if whole_lines else result.words)]
+
+
+def unread_predictions(trace: Trace) -> list[tuple[Polygon, str]]:
+    """The detector's outlines, before a reader has dropped, split or joined any."""
+    return [(region.strip.polygon, "") for region in trace.regions]
 
 
 @dataclass
@@ -17,13 +29,16 @@ class PhotoTally:
     labelled: int = 0
     found: int = 0
     read: int = 0
+    merged: int = 0
 
-    def add(self, predictions: Sequence[tuple[Polygon, str]], labels: Sequence[Label]) -> None:
-        matching = match([polygon for polygon, _ in predictions], labels)
+    def add(self, found: Sequence[tuple[Polygon, str]], labels: Sequence[Label]) -> Matching:
+        matching = match([polygon for polygon, _ in found], labels)
         self.found += len(matching.pairs)
         self.predicted += len(matching.pairs) + len(matching.spurious)
         self.labelled += len(matching.pairs) + len(matching.missed)
-        self.read += sum(fold(predictions[p][1]) == fold(labels[t].text) for p, t in matching.pairs)
+        self.read += sum(fold(found[p][1]) == fold(labels[t].text) for p, t in matching.pairs)
+        self.merged += matching.merged
+        return matching
 
     def detection(self) -> dict[str, float]:
         return self._scores("detection", self.found)

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from ..text.scripts import to_arabic_digits
-from .labels import Label, parse_lines
+from .labels import Label
 
 IGNORED = "###"
 _LANGUAGES = frozenset(
@@ -15,10 +15,6 @@ _LANGUAGES = frozenset(
     | {"symbols", "mixed", "none"}
 )
 _NUMBER = re.compile(r"\s*-?[0-9]+(\.[0-9]+)?\s*")
-
-
-def read(path: Path) -> list[Label]:
-    return parse_lines(path, parse)
 
 
 def parse(line: str) -> Label:

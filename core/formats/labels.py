@@ -34,10 +34,14 @@ class LabelledCrop:
     text: str
 
 
-def parse_lines(path: Path, parse: Callable[[str], T]) -> list[T]:
-    """Parse each line that is not blank, and name the file and line of a bad one."""
+def parse_lines(path: Path, parse: Callable[[str], T], content: bytes | None = None) -> list[T]:
+    """Parse each line that is not blank, and name the file and line of a bad one.
+
+    `content` stands for a file that is not on disk, such as an upload.
+    """
     try:
-        lines = path.read_text(encoding="utf-8-sig").split("\n")
+        rows = (path.read_bytes() if content is None else content).splitlines()
+        lines = [row.decode("utf-8-sig") for row in rows]
     except UnicodeDecodeError:
         raise LafitaError(f"{path}: not UTF-8 text; save it as UTF-8") from None
     parsed = []

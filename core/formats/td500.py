@@ -1,15 +1,10 @@
 """MSRA-TD500: a line of text a row, as `index difficult x y width height radians`."""
 
 import math
-from pathlib import Path
 
 import cv2
 
-from .labels import Label, parse_lines
-
-
-def read(path: Path) -> list[Label]:
-    return parse_lines(path, parse)
+from .labels import Label
 
 
 def parse(line: str) -> Label:

@@ -1,16 +1,14 @@
 """A detector's maps, and the record of the steps that turn them into regions."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
 from ..arrays import Array, Labels, Mask, Polygon
-from ..strips import Strip
-
-MIN_AREA = 10
-"""Map cells. A smaller region is a speck that no reader could use."""
+from ..settings import OutlineSettings
+from ..strips import Strip, fit_straight, fit_strip
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,13 +17,23 @@ class Maps:
     """(channels, rows, columns) float32, as the decoder gave them."""
     cell_wh: tuple[float, float]
     """The size of one cell in pixels of the photo."""
+    attention: tuple[Array, ...] = ()
+    """The segmenter's weight for each channel, a row for each level of each pooling module."""
 
 
 @dataclass(frozen=True, eq=False)
 class Region:
-    strip: Strip
+    outline: Polygon
+    """Along the edges of its cells, in pixels of the photo."""
     score: float
     """The mean probability of text inside it."""
+    strip: Strip
+
+
+@dataclass(frozen=True, eq=False)
+class Rejected:
+    outline: Polygon
+    reason: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,10 +41,32 @@ class Trace:
     steps: dict[str, Array]
     """Each step's output by name, in order, at the size of the maps."""
     regions: tuple[Region, ...]
+    rejected: tuple[Rejected, ...]
 
 
-def components(mask: Mask) -> Labels:
-    return cv2.connectedComponents(mask.view(np.uint8), connectivity=4)[1]
+def finish(
+    steps: dict[str, Array],
+    candidates: Iterable[tuple[Polygon, float]],
+    maps: Maps,
+    settings: OutlineSettings,
+) -> Trace:
+    """Filter scored outlines, which are in map coordinates, and fit a strip to each that stays."""
+    fit = fit_strip if settings.polygons else fit_straight
+    regions, rejected = [], []
+    for cells, score in candidates:
+        outline, area = (cells * maps.cell_wh).astype(np.float32), cv2.contourArea(cells)
+        if settings.filter and area < settings.min_area:
+            rejected.append(Rejected(outline, f"{area:.0f} cells, under {settings.min_area}"))
+        elif settings.filter and score < settings.min_score:
+            reason = f"text score {np.floor(100 * score) / 100:.2f}, under {settings.min_score:.2f}"
+            rejected.append(Rejected(outline, reason))
+        else:
+            regions.append(Region(outline, float(score), fit(outline)))
+    return Trace(steps, tuple(regions), tuple(rejected))
+
+
+def components(mask: Mask, diagonals: bool = False) -> Labels:
+    return cv2.connectedComponents(mask.view(np.uint8), connectivity=8 if diagonals else 4)[1]
 
 
 def mean_by_label(labels: Labels, values: Array) -> Array:

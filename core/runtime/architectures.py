@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from ..errors import LafitaError
+from ..settings import DETECTORS, DetectorName
 from ..text.charset import DEFAULT_CHARACTERS
 from .cards import Card
 
@@ -16,14 +17,33 @@ MAX_CROP_WIDTH = 8192
 @dataclass(frozen=True)
 class DetectorArchitecture:
     backbone: str = "resnet18.a1_in1k"
+    decoders: tuple[DetectorName, ...] = DETECTORS
+    crop: int = 320
+    """The side of the squares that it trains on."""
+    paper_losses: bool = False
+    """Train on the papers' terms and weights alone."""
     pan_width: int = 64
     pan_level_width: int = 16
     segmenter_width: int = 128
+    dilated: bool = False
+    """The segmenter paper's layout: a backbone dilated to stride 8, and no skip connections."""
     attention: bool = True
+    literal_attention: bool = False
+    """Favour channels far from the mean map, as the paper's algorithm does against its prose."""
     kernel_ratio: float = 0.6
-    """PAN++'s r: a kernel is its word inset by area × (1 − r²) ÷ perimeter."""
+    max_inset: float | None = None
+    """A kernel is its word inset by area × (1 − ratio²) ÷ perimeter, and by `max_inset` at most."""
     rim: float = 0.5
-    """The boundary class is a word's inner rim, this × area ÷ perimeter deep."""
+    rim_pixels: float = 0
+    """The boundary class is a word's inner rim, `rim` × area ÷ perimeter + `rim_pixels` deep."""
+
+    def __post_init__(self) -> None:
+        if not self.decoders or not set(self.decoders) <= set(DETECTORS):
+            raise LafitaError(f"decoders must be a list of some of {', '.join(DETECTORS)}")
+        if self.dilated and "pan" in self.decoders:
+            raise LafitaError("a dilated backbone cannot feed the pan decoder")
+        if self.crop < 64 or self.crop % 32:
+            raise LafitaError("crop must be a multiple of 32, and at least 64")
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """The trained models, with arrays in and arrays out."""
 
-import math
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
@@ -10,6 +9,7 @@ import cv2
 import numpy as np
 
 from ..arrays import Array, Pixels
+from ..errors import LafitaError
 from ..images import resize
 from ..postprocess import boundary, pan
 from ..postprocess.trace import Maps, Trace
@@ -30,23 +30,10 @@ from .device_names import is_cpu
 Runner: TypeAlias = Callable[[Array, Sequence[str]], list[Array]]
 """Takes (N, H, W, 3) pixels and the names of outputs, and gives those outputs."""
 
-PIXEL_BUDGET = 1_000_000
-"""The most pixels that the detector is shown in its first pass."""
-MAX_ENLARGEMENT = 1.5
-MAX_SIDE = 4096
 MIN_SIDE = 384
 """Smaller inputs are padded: the segmenter pools over a window of this size."""
 BATCH_COLUMNS = 8192
 """The total width of the crops that are read at once."""
-
-
-def detection_size(size_wh: tuple[int, int], zoom: float = 1) -> tuple[int, int]:
-    """The size at which a photo is searched for text."""
-    width, height = size_wh
-    scale = zoom * min(
-        math.sqrt(PIXEL_BUDGET / (width * height)), MAX_ENLARGEMENT, MAX_SIDE / max(size_wh)
-    )
-    return max(32, 32 * round(width * scale / 32)), max(32, 32 * round(height * scale / 32))
 
 
 def _load(folder: Path, model: ModelName, device: str, compiled: bool) -> tuple[Card, Runner]:
@@ -66,27 +53,40 @@ class Detector:
         self.architecture = cast(DetectorArchitecture, architecture_of(self.card))
 
     def maps(
-        self, pixels: Pixels, names: Collection[DetectorName], zoom: float = 1
+        self, pixels: Pixels, names: Collection[DetectorName], size_wh: tuple[int, int]
     ) -> dict[DetectorName, Maps]:
-        """Run the backbone once, and each named decoder."""
-        size = (pixels.shape[1], pixels.shape[0])
-        width, height = detection_size(size, zoom)
+        """Run the backbone once at `size_wh`, in multiples of 32, and each named decoder."""
+        if missing := set(names) - set(self.architecture.decoders):
+            raise LafitaError(f"these detector weights have no {missing.pop()} decoder")
+        width, height = size_wh
         below, right = max(MIN_SIDE - height, 0), max(MIN_SIDE - width, 0)
         shown = cv2.copyMakeBorder(
             resize(pixels, (width, height)), 0, below, 0, right, cv2.BORDER_CONSTANT, value=PADDING
         )
-        cell = (MAP_STRIDE * size[0] / width, MAP_STRIDE * size[1] / height)
-        wanted = sorted(names)
+        cell = (MAP_STRIDE * pixels.shape[1] / width, MAP_STRIDE * pixels.shape[0] / height)
+        wanted = [*sorted(names), *["attention"] * ("boundary" in names)]
+        found = {n: out[0] for n, out in zip(wanted, self._run(shown[None], wanted), strict=True)}
         return {
-            name: Maps(maps[0, :, : height // MAP_STRIDE, : width // MAP_STRIDE], cell)
-            for name, maps in zip(wanted, self._run(shown[None], wanted), strict=True)
+            name: Maps(
+                found[name][:, : height // MAP_STRIDE, : width // MAP_STRIDE],
+                cell,
+                self._by_level(found["attention"]) if name == "boundary" else (),
+            )
+            for name in names
         }
+
+    def _by_level(self, weights: Array) -> tuple[Array, ...]:
+        """Each of two modules has four levels, and the second has `segmenter_width` channels."""
+        modules = np.split(weights, [-self.architecture.segmenter_width])
+        levels = (level for module in modules for level in np.split(module, 4))
+        return tuple(levels) if self.architecture.attention else ()
 
     def trace(self, maps: Maps, settings: Settings) -> Trace:
         """Post-process maps from the decoder that `settings` names."""
         if settings.detector == "pan":
             return pan.find_regions(maps, settings.pan)
-        return boundary.find_regions(maps, settings.boundary, self.architecture.rim)
+        rim, pixels = self.architecture.rim, self.architecture.rim_pixels
+        return boundary.find_regions(maps, settings.boundary, rim, pixels / MAP_STRIDE)
 
 
 class Reader:

@@ -39,7 +39,8 @@ class Graph(nn.Module):
 
     def forward(self, pixels: Tensor) -> tuple[Tensor, ...]:
         if isinstance(self.network, DetectorNetwork):
-            return tuple(self.network(pixels, self.outputs).values())
+            found = self.network(pixels, self.outputs)
+            return tuple(found[name] for name in self.outputs)
         heads = {"ctc": self.network.forward, "transformer": self.network.generate}
         return tuple(heads[name](pixels).float().log_softmax(2) for name in self.outputs)
 

@@ -19,7 +19,6 @@ from .photos import PhotoCache
 from .recipe import Source
 from .targets import detector_targets
 
-CROP = 320
 WORD_HEIGHTS = (13, 130)
 """The range, in pixels, into which the word that a crop is taken around is scaled."""
 SMALLEST_WORD = 6
@@ -42,23 +41,25 @@ class DetectorBatches(Batches):
         self.chances = [weight / weight.sum() for weight in weights]
 
     def make(self, rng: Generator) -> dict[str, Array]:
-        samples = []
+        samples, side = [], self.architecture.crop
         for source in self.pick_sources(rng):
             photo = self.photos[source][
                 rng.choice(len(self.photos[source]), p=self.chances[source])
             ]
-            pixels, labels = random_crop(self.cache[photo.path], photo, rng)
+            pixels, labels = random_crop(self.cache[photo.path], photo, side, rng)
             samples.append(
                 {
                     "pixels": soften(recolour(pixels, rng, invert=0.08), rng, chance=0.15),
                     "words": np.array(not photo.whole_lines),
-                    **detector_targets(labels, CROP, self.architecture),
+                    **detector_targets(labels, side, self.architecture),
                 }
             )
         return {key: np.stack([sample[key] for sample in samples]) for key in samples[0]}
 
 
-def random_crop(pixels: Pixels, photo: LabelledPhoto, rng: Generator) -> tuple[Pixels, list[Label]]:
+def random_crop(
+    pixels: Pixels, photo: LabelledPhoto, side: int, rng: Generator
+) -> tuple[Pixels, list[Label]]:
     """A scaled and turned square of the photo, usually around a word, and the labels in it."""
     height, width = pixels.shape[:2]
     scale = min(1000 / max(height, width), 1.1) * log_uniform(rng, 0.55, 1.4)
@@ -67,13 +68,13 @@ def random_crop(pixels: Pixels, photo: LabelledPhoto, rng: Generator) -> tuple[P
         word = words[rng.integers(len(words))].polygon
         word_height = max(thickness(word), 4)
         scale = float(np.clip(scale * word_height, *WORD_HEIGHTS)) / word_height
-        centre = word.mean(0) + rng.uniform(-0.35, 0.35, 2) * CROP / scale
+        centre = word.mean(0) + rng.uniform(-0.35, 0.35, 2) * side / scale
     else:
         if rng.random() < 0.3:  # Large words are looked for from further off, among everything.
             scale *= 0.5
         centre = rng.random(2) * (width, height)
     # Stay mostly inside the photo, since padding teaches nothing.
-    margin = np.minimum(0.45 * CROP / scale, (width / 2, height / 2))
+    margin = np.minimum(0.45 * side / scale, (width / 2, height / 2))
     centre = np.clip(centre, margin, (width, height) - margin)
 
     turn = rng.choice(3, p=(0.78, 0.15, 0.07))
@@ -81,20 +82,20 @@ def random_crop(pixels: Pixels, photo: LabelledPhoto, rng: Generator) -> tuple[P
     stretch = log_uniform(rng, 0.85, 1.18)
     linear = cv2.getRotationMatrix2D((0, 0), degrees[turn], scale)[:, :2]
     linear = linear @ np.array([[stretch, rng.normal(0, 0.06)], [0, 1 / stretch]])
-    matrix = np.column_stack([linear, CROP / 2 - linear @ centre])
+    matrix = np.column_stack([linear, side / 2 - linear @ centre])
 
     labels = []
     for label in photo.labels:
         polygon = transform(label.polygon, matrix)
-        if (polygon.max(0) > 0).all() and (polygon.min(0) < CROP).all():
+        if (polygon.max(0) > 0).all() and (polygon.min(0) < side).all():
             ignored = label.ignored or thickness(polygon) < SMALLEST_WORD
             labels.append(replace(label, polygon=polygon, ignored=ignored))
-    return _warp(pixels, matrix, scale), labels
+    return _warp(pixels, matrix, scale, side), labels
 
 
-def _warp(pixels: Pixels, matrix: Array, scale: float) -> Pixels:
+def _warp(pixels: Pixels, matrix: Array, scale: float, side: int) -> Pixels:
     """Warp only the part that is needed, reducing it first so that it does not alias."""
-    corners = transform(box(CROP, CROP), cv2.invertAffineTransform(matrix))
+    corners = transform(box(side, side), cv2.invertAffineTransform(matrix))
     left, top = np.maximum(corners.min(0), 0).astype(int)
     right, bottom = np.ceil(corners.max(0)).astype(int)
     part = pixels[top:bottom, left:right]
@@ -103,5 +104,5 @@ def _warp(pixels: Pixels, matrix: Array, scale: float) -> Pixels:
     # OpenCV counts from pixel centres, and polygons from pixel corners.
     shift = matrix @ (left, top, 1) + linear @ (0.5, 0.5) - 0.5
     return cv2.warpAffine(
-        reduced, np.column_stack([linear, shift]), (CROP, CROP), borderValue=PADDING
+        reduced, np.column_stack([linear, shift]), (side, side), borderValue=PADDING
     )

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-CLASS_WEIGHTS = (1.0, 2.0, 3.0)
+CLASS_WEIGHTS, PAPER_CLASS_WEIGHTS = (1.0, 2.0, 3.0), (1.0, 2.0, 4.0)
 PULL_MARGIN = 0.5
 PUSH_MARGIN = 3.0
 BACKGROUND_SAMPLES = 100
@@ -12,32 +12,34 @@ CROWDED_WEIGHT = 3.0
 """Extra weight on the gaps between words: they are few cells, and one mistake costs two words."""
 
 
-def pan_losses(maps: Tensor, targets: dict[str, Tensor]) -> dict[str, Tensor]:
+def pan_losses(maps: Tensor, targets: dict[str, Tensor], paper: bool) -> dict[str, Tensor]:
     """`maps` is (N, 6, H, W). `targets["words"]` (N) is false where labels are whole lines."""
     known = targets["known"] > 0
     separable = known & targets["words"][:, None, None]
     text, kernel = targets["instances"] > 0, targets["kernels"] > 0
     text_logits, kernel_logits = maps[:, 0], maps[:, 1]
     hard = hard_examples(text_logits.detach(), text, known)
-    return {
+    losses = {
         "text": dice(text_logits, text, hard),
         "kernel": 0.5 * dice(kernel_logits, kernel, separable & text),
-        # Dice gives no gradient on a crop without text; cross-entropy teaches what is not text.
-        "entropy": _entropy(text_logits, text, known)
-        + _entropy(kernel_logits, kernel, separable * _emphasis(targets)),
         "embedding": 0.25
         * embedding_loss(maps[:, 2:], targets["instances"], targets["kernels"], separable),
     }
+    if not paper:
+        # Dice gives no gradient on a crop without text; cross-entropy teaches what is not text.
+        kernel_entropy = _entropy(kernel_logits, kernel, separable * _emphasis(targets))
+        losses["entropy"] = _entropy(text_logits, text, known) + kernel_entropy
+    return losses
 
 
-def segmenter_losses(logits: Tensor, targets: dict[str, Tensor]) -> dict[str, Tensor]:
+def segmenter_losses(logits: Tensor, targets: dict[str, Tensor], paper: bool) -> dict[str, Tensor]:
     """Weighted cross-entropy, and Dice averaged over the classes. `logits` is (N, 3, H, W)."""
     classes = targets["classes"].long()
     counted = (targets["known"] > 0) & (targets["words"][:, None, None] | (classes == 0))
     truth = F.one_hot(classes, 3).permute(0, 3, 1, 2) * counted[:, None]
     log_probability = logits.log_softmax(1)
-    weighted = truth * logits.new_tensor(CLASS_WEIGHTS).view(1, 3, 1, 1)
-    weighted = weighted * _emphasis(targets)[:, None]
+    weights = logits.new_tensor(PAPER_CLASS_WEIGHTS if paper else CLASS_WEIGHTS).view(1, 3, 1, 1)
+    weighted = truth * weights * (1 if paper else _emphasis(targets)[:, None])
     probability = log_probability.exp() * counted[:, None]
     overlap = (probability * truth).sum((2, 3))
     total = (probability + truth).sum((2, 3))

@@ -1,5 +1,6 @@
 """The one training loop, for every model."""
 
+import json
 import math
 import signal
 import tempfile
@@ -65,6 +66,16 @@ def train(kind: type[Task], recipe: Recipe, run: Run, report: Callable[[str], No
     return trainer.progress.card
 
 
+def _differences(card: Card, recipe: Recipe) -> str:
+    """The fields in which the recipe asks for another network than the card's."""
+    has = asdict(architecture_of(card))
+    return ", ".join(
+        name
+        for name, size in recipe.architecture.items()
+        if json.dumps(has.get(name)) != json.dumps(size)
+    )
+
+
 class _Trainer:
     def __init__(
         self, kind: type[Task], recipe: Recipe, run: Run, report: Callable[[str], None]
@@ -92,6 +103,8 @@ class _Trainer:
             )
         elif run.start_from:
             card, weights = read_model(run.start_from, kind.name)
+            if differing := _differences(card, recipe):
+                raise LafitaError(f"{run.start_from} has another architecture: {differing}")
             self.progress = Progress(card)
             self.task = kind(card.architecture, fresh=False)
             self.task.network.load_state_dict(safetensors.torch.load(weights))
@@ -141,7 +154,7 @@ class _Trainer:
                     break
 
     def _step(self, batch: dict[str, Tensor]) -> dict[str, Tensor]:
-        peak = self.run.learning_rate or self.task.learning_rate
+        peak = self.run.learning_rate or self.recipe.learning_rate or self.task.learning_rate
         for group in self.optimiser.param_groups:
             group["lr"] = peak * schedule(self.progress.minutes / self.run.minutes)
         losses = self.task.losses(batch)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -28,12 +28,12 @@ SMOOTHING = 0.1
 class ReaderTask(Task):
     name = "reader"
     learning_rate = 1.5e-3
-    batch_sizes: ClassVar = {"cpu": 48, "cuda": 512}
     network: ReaderNetwork
 
     def __init__(self, architecture: dict[str, Any], fresh: bool) -> None:
         self.architecture = ReaderArchitecture(**architecture)
         self.network = ReaderNetwork(self.architecture)
+        self.batch_sizes = {"cpu": 48, "cuda": 512}
         charset = Charset(self.architecture.characters)
         swapped = (c.swapcase() if charset.covers(c.swapcase()) else c for c in charset.characters)
         self._other_case = torch.tensor([BLANK, *charset.encode("".join(swapped))])

@@ -26,6 +26,7 @@ class Recipe:
     validate: tuple[Path, ...] = ()
     architecture: dict[str, Any] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
+    learning_rate: float | None = None
 
 
 def read_recipe(path: Path) -> Recipe:

@@ -36,9 +36,12 @@ def detector_targets(
         _paint(instances, shape, number)
     classes[instances > 0] = 2
     for number, shape in enumerate(shapes, 1):
-        _paint(instances, _inset(shape, architecture.rim), number)
-        _paint(classes, _inset(shape, architecture.rim), 1)
-        _paint(kernels, _inset(shape, 1 - architecture.kernel_ratio**2), number)
+        girth = shape.area / shape.length
+        text = _inset(shape, architecture.rim * girth + architecture.rim_pixels)
+        _paint(instances, text, number)
+        _paint(classes, text, 1)
+        depth = (1 - architecture.kernel_ratio**2) * girth
+        _paint(kernels, _inset(shape, min(depth, architecture.max_inset or depth)), number)
     halos = [s.buffer(0.6 * s.area / s.length, join_style="mitre") for s in shapes]
     for number in range(len(halos)):
         _paint(last, halos[number], number + 1)
@@ -51,7 +54,7 @@ def detector_targets(
 
 
 def _inset(shape: BaseGeometry, depth: float) -> BaseGeometry:
-    inner = shape.buffer(-depth * shape.area / shape.length, join_style="mitre")
+    inner = shape.buffer(-depth, join_style="mitre")
     return shape if inner.is_empty else inner
 
 

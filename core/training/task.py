@@ -16,7 +16,7 @@ from .recipe import Source
 class Task(ABC):
     name: ClassVar[ModelName]
     learning_rate: ClassVar[float]
-    batch_sizes: ClassVar[dict[str, int]]
+    batch_sizes: dict[str, int]
     """By kind of device."""
 
     architecture: Any

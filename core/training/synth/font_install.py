@@ -33,7 +33,8 @@ montserrat open-sans orbitron oswald overpass pacifico permanent-marker playfair
 pt-serif raleway righteous roboto roboto-slab russo-one rye satisfy stardos-stencil teko tinos
 ubuntu yellowtail almendra amatic-sc black-ops-one bowlby-one bungee-inline fugaz-one graduate
 grand-hotel limelight lobster-two londrina-outline medievalsharp monoton oleo-script patrick-hand
-pirata-one playball poiret-one sancreek shrikhand smokum special-elite titan-one ultra unifrakturcook
+pirata-one playball poiret-one sancreek shrikhand smokum special-elite titan-one ultra
+unifrakturcook
 """
 OTHER_FAMILIES = """
 alegreya-sans black-han-sans do-hyeon heebo hind hind-siliguri kosugi-maru ma-shan-zheng

@@ -1,4 +1,4 @@
-"""Cuts out what the detector mistakes for text, so that a reader can learn to say that it is not."""
+"""Cuts out what the detector mistakes for text, so that a reader can learn to reject it."""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice

@@ -1,0 +1,125 @@
+"""The visitor's settings, which follow them between pages, and a widget for each."""
+
+from dataclasses import fields
+from typing import Any
+
+import streamlit as st
+
+from core import Lafita, LafitaError, Settings
+from core.settings import INPUT_SIZES
+from core.settings_file import by_name, changed, format_settings, parse_settings
+
+from .page import literal
+
+DETECTOR_NAMES = {"pan": "PAN++ kernels", "boundary": "Three-class segmenter"}
+LABELS = {
+    "detector": "Read the words found by",
+    "reader": "Reader",
+    "input_size": "Input size",
+    "min_confidence": "Lowest letter confidence",
+    "split": "Split text from boundaries",
+    "boundary_weight": "Weight of the boundary class",
+    "protect_small": "Protect small regions",
+    "protect_below": "Protect if the share left is under",
+    "dilate": "Dilate boundaries",
+    "dilation": "Cells of dilation",
+    "subtract": "Subtract boundaries",
+    "label": "Label components",
+    "diagonals": "Corners connect cells",
+    "regrow": "Dilate back",
+    "regrow_scale": "Share of the lost depth to restore",
+    "text_threshold": "Text threshold",
+    "kernel_threshold": "Kernel threshold",
+    "min_kernel": "Smallest kernel, in cells",
+    "aggregate": "Grow kernels",
+    "embedding_test": "Check embeddings",
+    "embedding_distance": "Furthest embedding",
+    "embedding_ratio": "Only where kernel sizes differ by",
+    "filter": "Filter regions",
+    "min_score": "Lowest text score",
+    "min_area": "Smallest region, in cells",
+    "polygons": "Trace polygons",
+}
+_RATIOS = (1, 2, 4, 16, 64, 256, 1024)
+
+
+def current(lafita: Lafita) -> Settings:
+    return st.session_state.setdefault("settings", lafita.defaults)
+
+
+def label_of(name: str) -> str:
+    return LABELS[name.rpartition(".")[2]]
+
+
+def value_text(name: str, value: Any) -> str:
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    if name == "input_size":
+        return f"{value} pixels" if value else "Automatic"
+    return DETECTOR_NAMES.get(value, str(value))
+
+
+def control(name: str, label: str | None = None, **options: Any) -> None:
+    """The widget for a setting, by its dotted name. `options` go to Streamlit."""
+    state, key = st.session_state, f"setting:{name}"
+    value = by_name(state.settings)[name]
+    if key not in state or state[key] != value:
+        state[key] = value
+
+    def store() -> None:
+        state.settings = changed(state.settings, {name: state[key]})
+
+    label, options = label or label_of(name), options | {"key": key, "on_change": store}
+    group, _, leaf = name.rpartition(".")
+    owner = getattr(state.settings, group) if group else state.settings
+    [spec] = (item for item in fields(owner) if item.name == leaf)
+    if isinstance(value, bool):
+        st.toggle(label, **options)
+    elif name == "detector":
+        st.radio(label, format_func=DETECTOR_NAMES.__getitem__, **options)
+    elif name == "input_size":
+        sizes = (None, *INPUT_SIZES)
+        st.select_slider(label, sizes, format_func=lambda v: str(v or "Auto"), **options)
+    elif leaf == "embedding_ratio":
+        st.select_slider(label, sorted({*_RATIOS, value}), format_func="{}×".format, **options)
+    else:
+        kind = type(spec.default)
+        low, high = map(kind, spec.metadata["range"])
+        st.slider(label, low, high, step=1 if kind is int else 0.05, **options)
+
+
+def whole_settings(lafita: Lafita, shown: Settings) -> None:
+    """Reset, download and load. `shown` is what the page's result was made with."""
+    state = st.session_state
+    with st.container(horizontal=True, gap="xsmall"):
+        st.button(
+            "Reset",
+            on_click=state.update,
+            kwargs={"settings": lafita.defaults},
+            disabled=state.settings == lafita.defaults,
+        )
+        st.download_button(
+            "Save settings",
+            format_settings(shown),
+            "lafita-settings.json",
+            help="Use the file with `lafita read --settings lafita-settings.json`.",
+            on_click="ignore",
+            icon=":material/download:",
+        )
+    with st.expander("Load saved settings"):
+        key = f"settings_file{state.get('settings_files', 0)}"
+        st.file_uploader("A settings file", key=key, on_change=_load, args=(lafita, key))
+        if fault := state.pop("settings_fault", None):
+            st.error(f"These settings were not loaded: {literal(fault)}")
+
+
+def _load(lafita: Lafita, key: str) -> None:
+    state = st.session_state
+    state.settings_files = state.get("settings_files", 0) + 1
+    try:
+        settings = parse_settings(state[key].getvalue(), lafita.defaults)
+        if settings.detector not in lafita.detector.architecture.decoders:
+            raise LafitaError(f"these weights have no {settings.detector} decoder")
+        state.settings = settings
+    except LafitaError as error:
+        state.settings_fault = str(error)

@@ -1,0 +1,1 @@
+"""The pages that explain a detector one step at a time."""
