@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from .arrays import Polygon
 from .results import Line, Points, Result, Word
 from .strips import Strip, join_strips
+from .text.decoding import Guess
 from .text.lines import group_into_lines, order_lines
 from .text.order import direction_of, order_words, to_logical, word_to_logical
 
@@ -15,6 +16,7 @@ class PlacedWord:
     strip: Strip
     visual: str
     score: float
+    alternatives: tuple[Guess, ...] = ()
 
 
 def arrange(
@@ -37,7 +39,9 @@ def make_line(words: Sequence[PlacedWord], strip: Strip, size_wh: tuple[int, int
 
 
 def _word(word: PlacedWord, text: str, size_wh: tuple[int, int]) -> Word:
-    return Word(text, _points(word.strip.polygon, size_wh), round(word.score, 4))
+    others = (guess for guess in word.alternatives if guess.text)
+    alternatives = tuple((to_logical(visual), round(chance, 4)) for visual, chance in others)
+    return Word(text, _points(word.strip.polygon, size_wh), round(word.score, 4), alternatives)
 
 
 def _points(polygon: Polygon, size_wh: tuple[int, int]) -> Points:

@@ -67,9 +67,10 @@ class Lafita:
         """Read a picture that is one word or line, without detection."""
         pixels = load_image(image)
         size = (pixels.shape[1], pixels.shape[0])
-        recogniser = Recogniser(self.reader, (settings or DEFAULTS).reader, pixels, (0, 0))
+        settings = settings or DEFAULTS
+        recogniser = Recogniser(self.reader, settings.reader, pixels, (0, 0))
         [(strip, reading, _)] = recogniser.read([(Strip.from_outline(box(*size)), 1.0)])
-        words = split_at_spaces(strip, reading)
+        words = split_at_spaces(strip, reading, settings.beam_search)
         return Result(*size, (make_line(words, strip, size),) if words else ())
 
     def analyse(
@@ -129,7 +130,7 @@ class Analysis:
         for found in recogniser.rejoin(recogniser.read([(r.strip, r.score) for r in regions])):
             strip, reading, _ = found
             if is_text(found, settings.min_confidence):
-                words += split_at_spaces(strip, reading)
+                words += split_at_spaces(strip, reading, settings.beam_search)
             else:
                 left_out.append(PlacedWord(strip, reading.visual, reading.probability))
         return arrange(words, (self.pixels.shape[1], self.pixels.shape[0]), left_out)

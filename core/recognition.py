@@ -1,6 +1,5 @@
 """Reads regions: straightens each, finds which way up it is, and mends word breaks."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,6 +10,7 @@ from .runtime.models import Reader
 from .settings import ReaderName
 from .strips import TALL, Strip, cut, join_strips
 from .text.decoding import Reading
+from .text.lexicon import rank
 from .text.lines import close_pairs
 from .text.scripts import NON_JOINING
 
@@ -20,7 +20,7 @@ SURE = 0.8
 """A probability for each character. Below it, a word is also tried upside down."""
 TOUCHING = 0.3
 """Regions nearer than this many heights may be pieces of one word."""
-MAX_REMEMBERED = 20_000
+MAX_REMEMBERED = 5000
 
 UPRIGHT, DOWNWARD, UPSIDE_DOWN, UPWARD = range(4)
 
@@ -111,16 +111,14 @@ def is_text(found: Found, min_confidence: float) -> bool:
     return bool(reading.visual.strip()) and reading.per_character >= min_confidence
 
 
-def split_at_spaces(strip: Strip, reading: Reading) -> list[PlacedWord]:
+def split_at_spaces(strip: Strip, reading: Reading, beam_search: bool) -> list[PlacedWord]:
     """The words in a region, from left to right; a detector at times joins close neighbours."""
-    matches = list(re.finditer(r"\S+", reading.visual))
-    if len(matches) == 1:
-        return [PlacedWord(strip, matches[0].group(), reading.probability)]
-    cuts = [0.0, *(reading.positions[match.end()] for match in matches[:-1]), 1.0]
-    return [
-        PlacedWord(strip.part(start, stop), match.group(), reading.per_character ** len(match[0]))
-        for match, start, stop in zip(matches, cuts, cuts[1:], strict=False)
-    ]
+    words = []
+    for (_, start, stop), guesses in zip(reading.spans, reading.guesses(beam_search), strict=True):
+        part = strip if len(reading.spans) == 1 else strip.part(start, stop)
+        best, *others = rank(guesses)
+        words.append(PlacedWord(part, *best, tuple(others)))
+    return words
 
 
 def _may_be_one_word(left: Reading, right: Reading) -> bool:

@@ -14,7 +14,9 @@ class Word:
     text: str
     polygon: Points
     score: float
-    """The probability that the reader gives to this exact text."""
+    """The probability that this exact text is right."""
+    alternatives: tuple[tuple[str, float], ...] = ()
+    """Other readings of a doubtful word, with their probabilities, likeliest first."""
 
 
 @dataclass(frozen=True)

@@ -99,6 +99,8 @@ class Settings(_Checked):
     """Leave out words of whose letters the reader is, on average, less sure than this."""
     input_size: int | None = _one_of((None, *INPUT_SIZES), None)
     """The photo's shorter side as the detector sees it. None chooses by the size of the text."""
+    beam_search: bool = True
+    """Search a doubtful word's other readings, and prefer common words among them."""
 
 
 DEFAULTS = Settings()

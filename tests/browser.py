@@ -75,5 +75,6 @@ def upload(page, files):
 
 def download(page, label):
     with page.expect_download() as started:
-        page.get_by_test_id("stDownloadButton").get_by_text(label, exact=True).click()
+        button = page.get_by_test_id("stDownloadButton").get_by_text(label, exact=True)
+        button.filter(visible=True).click()
     return started.value.path().read_bytes()

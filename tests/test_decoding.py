@@ -1,11 +1,17 @@
+from collections import Counter
+from itertools import groupby, product
+
 import numpy as np
 import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.text.charset import Charset
+from core.text.beam import likeliest_labels
+from core.text.charset import DEFAULT_CHARACTERS, Charset
 from core.text.decoding import decode_ctc, decode_steps
+from core.text.lexicon import rank
+from core.text.order import to_logical
 
 CHARSET = Charset("ab ")
 
@@ -32,3 +38,37 @@ def test_a_decoder_stops_at_its_first_blank():
     [reading] = decode_steps(sure_of([2, 2, 0, 1]), CHARSET)
     assert reading.visual == "bb"
     assert reading.probability == pytest.approx(0.97**3)
+
+
+@given(st.integers(0, 10_000))
+def test_the_beam_finds_what_trying_every_path_finds(seed):
+    chances = np.random.default_rng(seed).dirichlet(np.ones(3), 3) * 0.9 + 0.1 / 3
+    totals = Counter()
+    for path in product(range(3), repeat=3):
+        label = tuple(number for number, _ in groupby(path) if number)
+        totals[label] += chances[range(3), path].prod()
+    assert dict(likeliest_labels(np.log(chances))) == pytest.approx(totals)
+
+
+def choose(*frames):
+    """Each frame maps characters to probabilities. Gives the words, with the lexicon's help."""
+    charset = Charset(DEFAULT_CHARACTERS)
+    chances = np.full((2 * len(frames), len(charset)), 1e-9)
+    chances[1::2, 0] = 1
+    for row, frame in zip(chances[::2], frames, strict=True):
+        frame = {frame: 1} if isinstance(frame, str) else frame
+        row[charset.encode("".join(frame))] = list(frame.values())
+    [reading] = decode_ctc(np.log(chances)[None], charset)
+    return [to_logical(rank(guesses)[0].text) for guesses in reading.guesses(search=True)]
+
+
+def test_a_common_word_wins_where_the_image_allows_it():
+    assert choose("ة", "س", "ر", {"ذ": 0.7, "د": 0.3}, "م") == ["مدرسة"]
+    assert choose(*"OPEN D", {"Q": 0.6, "O": 0.4}, *"OR") == ["OPEN", "DOOR"]
+
+
+def test_names_numbers_and_spellings_are_left_alone():
+    assert choose(*"Hot", {"z": 0.965, "e": 0.01, "s": 0.005}, "l") == ["Hotzl"]
+    assert choose("G", {"0": 0.6, "O": 0.4}) == ["G0"]
+    assert choose({"O": 0.6, "0": 0.4}, "X", "Q") == ["OXQ"]
+    assert choose({"ى": 0.6, "ي": 0.4}, "ف") == ["فى"]

@@ -24,7 +24,7 @@ def texts(found):
 
 def test_two_words_in_one_region_are_split_at_the_space(lafita):
     recogniser, whole, ((left, _), _) = regions(lafita, "مطار القاهرة", "مطار")
-    first, second = split_at_spaces(*recogniser.read([(whole, 1)])[0][:2])
+    first, second = split_at_spaces(*recogniser.read([(whole, 1)])[0][:2], True)
     assert [to_logical(word.visual) for word in (first, second)] == ["القاهرة", "مطار"]
     assert abs(first.strip.length - left.length) < 25
 

@@ -17,6 +17,7 @@ LABELS = {
     "reader": "Reader",
     "input_size": "Input size",
     "min_confidence": "Lowest letter confidence",
+    "beam_search": "Prefer common words",
     "split": "Split text from boundaries",
     "boundary_weight": "Weight of the boundary class",
     "protect_small": "Protect small regions",

@@ -33,6 +33,11 @@ def choose_settings(lafita: Lafita) -> Settings:
                 control(f"{detector}.{name}", help=explanation)
         st.subheader("Reader")
         control(
+            "beam_search",
+            help="Beam search: where the image supports several readings of a word, the commoner "
+            "word wins. Numbers are never changed.",
+        )
+        control(
             "min_confidence",
             help="Leaves out words whose letters are, on average, less sure than this.",
         )

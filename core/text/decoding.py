@@ -1,25 +1,69 @@
 """Turns a reader's log-probabilities into text."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Array
+from .beam import likeliest_labels
 from .charset import BLANK, Charset
 
+CERTAIN = 0.97
+"""A reading this likely is not searched for alternatives."""
 
-@dataclass(frozen=True)
+
+class Guess(NamedTuple):
+    text: str
+    probability: float
+
+
+@dataclass(frozen=True, eq=False)
 class Reading:
     visual: str
     """The characters from left to right."""
     probability: float
     positions: tuple[float, ...]
     """Where each character lies, as a fraction of the crop's width."""
+    certainties: tuple[float, ...]
+    """The probability of each character where it lies."""
+    doubt: tuple[Array, Charset] | None = field(default=None, repr=False)
+    """A CTC head's output, kept if there are other readings worth finding in it."""
 
     @property
     def per_character(self) -> float:
         """The probability spread over the characters, to compare readings of unlike lengths."""
         return float(self.probability ** (1 / len(self.visual))) if self.visual.strip() else 0.0
+
+    @cached_property
+    def spans(self) -> list[tuple[str, float, float]]:
+        """Each word from left to right, with its start and end as fractions of the width."""
+        matches = list(re.finditer(r"\S+", self.visual))
+        cuts = [0.0, *(self.positions[match.end()] for match in matches[:-1]), 1.0]
+        return list(zip((match[0] for match in matches), cuts, cuts[1:], strict=False))
+
+    def guesses(self, search: bool) -> list[list[Guess]]:
+        """For each word, in visual order, the word as it was read and then its alternatives."""
+        if search and self.doubt:
+            return self._searched
+        share = 1 / sum(len(word) for word, _, _ in self.spans) if self.spans else 0
+        return [[Guess(word, self.probability ** (len(word) * share))] for word, _, _ in self.spans]
+
+    @cached_property
+    def _searched(self) -> list[list[Guess]]:
+        assert self.doubt
+        (frames, charset), searched = self.doubt, []
+        for [greedy], (_, start, stop) in zip(self.guesses(False), self.spans, strict=True):
+            chances = {greedy.text: 0.0}
+            own = frames[round(start * len(frames) + 0.5 * bool(start)) : int(stop * len(frames))]
+            for label, chance in likeliest_labels(own.astype(np.float32)):
+                text = charset.decode(label).strip()
+                chances[text] = chances.get(text, 0) + chance
+            chances[greedy.text] = chances[greedy.text] or greedy.probability
+            searched.append([Guess(text, min(chance, 1)) for text, chance in chances.items()])
+        return searched
 
 
 def decode_ctc(log_probabilities: Array, charset: Charset) -> list[Reading]:
@@ -29,9 +73,25 @@ def decode_ctc(log_probabilities: Array, charset: Charset) -> list[Reading]:
     labels = [path[kept] for path, kept in zip(paths, emitted, strict=True)]
     probabilities = ctc_probability(log_probabilities, labels)
     return [
-        Reading(charset.decode(label), float(p), tuple((np.flatnonzero(kept) + 0.5) / len(kept)))
-        for label, p, kept in zip(labels, probabilities, emitted, strict=True)
+        Reading(
+            charset.decode(label),
+            float(probability),
+            tuple(((np.flatnonzero(kept) + 0.5) / len(kept)).tolist()),
+            _certainties(frames, kept, label),
+            None if probability >= CERTAIN else (frames.astype(np.float16), charset),
+        )
+        for frames, label, probability, kept in zip(
+            log_probabilities, labels, probabilities, emitted, strict=True
+        )
     ]
+
+
+def _certainties(frames: Array, first_frames: Array, label: Array) -> tuple[float, ...]:
+    """Each character's highest probability between its first frame and the next character's."""
+    if not len(label):
+        return ()
+    peaks = np.maximum.reduceat(frames[:, label], np.flatnonzero(first_frames)).diagonal()
+    return tuple(np.exp(peaks).tolist())
 
 
 def ctc_probability(log_probabilities: Array, labels: list[Array]) -> Array:
@@ -56,7 +116,14 @@ def decode_steps(log_probabilities: Array, charset: Charset) -> list[Reading]:
     for steps in log_probabilities:
         path = steps.argmax(1)
         length = int(np.append(path, BLANK).tolist().index(BLANK))
-        probability = float(np.exp(steps[: length + 1].max(1).sum()))
+        chances = np.exp(steps[: length + 1].max(1))
         positions = tuple((np.arange(length) + 0.5) / max(length, 1))
-        readings.append(Reading(charset.decode(path[:length]), probability, positions))
+        readings.append(
+            Reading(
+                charset.decode(path[:length]),
+                float(chances.prod()),
+                positions,
+                tuple(chances[:length].tolist()),
+            )
+        )
     return readings
