@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import logging
 import os
 import sys
 from collections.abc import Sequence
@@ -24,6 +25,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         command.set_defaults(run=module.run)
         module.configure(command)
     args = parser.parse_args(arguments)
+    log = logging.getLogger("lafita")
+    log.handlers = [logging.StreamHandler()]
+    log.setLevel(logging.INFO)
     try:
         return int(args.run(args))
     except KeyboardInterrupt:

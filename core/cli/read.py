@@ -2,11 +2,17 @@
 
 import argparse
 import sys
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
 from ..errors import ImageError, LafitaError
 from ..results import Result
 from .arguments import add_reading_options, settings_from
+
+AT_ONCE = 2
+"""Images in hand at once, so that one is decoded and outlined while the other is in a network."""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -34,10 +40,17 @@ def run(args: argparse.Namespace) -> int:
     read = lafita.read_crop if args.task == "crop" else lafita.read
     several = len(paths) > 1
     status = 0
-    for path in tqdm(paths, unit=" images", leave=False, disable=None if several else True):
+    started = tqdm(
+        _ahead(lambda path: read(path, settings), paths),
+        total=len(paths),
+        unit=" images",
+        leave=False,
+        disable=None if several else True,
+    )
+    for path, pending in zip(paths, started, strict=True):
         outcome: Result | ImageError
         try:
-            outcome = read(path, settings)
+            outcome = pending.result()
             if not outcome.lines:
                 tqdm.write(f"{path}: no text found", sys.stderr)
         except ImageError as error:
@@ -49,3 +62,14 @@ def run(args: argparse.Namespace) -> int:
             tqdm.write(headed_text(str(path), outcome) if several else outcome.text)
         sys.stdout.flush()
     return status
+
+
+def _ahead(read: Callable[[Path], Result], paths: Iterable[Path]) -> Iterator[Future[Result]]:
+    """Each path's reading, in order, with only the next few started."""
+    with ThreadPoolExecutor(AT_ONCE) as pool:
+        started: deque[Future[Result]] = deque()
+        for path in paths:
+            started.append(pool.submit(read, path))
+            if len(started) > AT_ONCE:
+                yield started.popleft()
+        yield from started

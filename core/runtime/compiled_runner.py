@@ -5,11 +5,11 @@ that finds its graphs in the cache never imports torch.
 """
 
 import hashlib
+import logging
+import platform
 import shutil
-import sys
 import tempfile
 import threading
-import warnings
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -20,11 +20,7 @@ from platformdirs import user_cache_path
 
 from ..arrays import Array
 from .cards import Card
-
-# Importing OpenVINO reports the fact over the network, unless this package cannot be imported.
-sys.modules.setdefault("openvino_telemetry", None)  # type: ignore[arg-type]
-
-import openvino  # noqa: E402
+from .quiet_openvino import openvino
 
 if TYPE_CHECKING:
     from .torch_runner import TorchRunner
@@ -32,15 +28,15 @@ if TYPE_CHECKING:
 CACHED_GRAPHS = 12
 _SOURCES = (
     *sorted((Path(__file__).parents[1] / "networks").glob("*.py")),
-    Path(__file__).with_name("torch_runner.py"),
-    Path(__file__),
+    *map(Path(__file__).with_name, ("torch_runner.py", "conversion.py")),
 )
 
 
 class CompiledRunner:
     def __init__(self, card: Card, weights: bytes) -> None:
         self._card, self._weights = card, weights
-        self._graphs: dict[tuple[str, ...], Any] = {}
+        self._core = openvino.Core()
+        self._compiled: dict[tuple[str, ...], Any] = {}
         self._lock = threading.Lock()
 
     def __call__(self, pixels: Array, outputs: Sequence[str]) -> list[Array]:
@@ -48,9 +44,9 @@ class CompiledRunner:
             if "transformer" in outputs:  # Its loop ends by the data, which a trace cannot hold.
                 return self._torch(pixels, outputs)
             key = tuple(outputs)
-            if key not in self._graphs:
-                self._graphs[key] = self._compile(key)
-            return list(self._graphs[key](pixels).to_tuple())
+            if key not in self._compiled:
+                self._compiled[key] = self._compile(key)
+            return list(self._compiled[key](pixels).to_tuple())
 
     @cached_property
     def _torch(self) -> "TorchRunner":
@@ -58,38 +54,33 @@ class CompiledRunner:
 
         return TorchRunner(self._card, self._weights, "cpu")
 
+    @cached_property
+    def _graph(self) -> Any:
+        int8 = self._card.model == "detector" and platform.machine().lower() in ("x86_64", "amd64")
+        identity = repr((self._card.sha256, self._card.architecture, int8, openvino.__version__))
+        digest = hashlib.sha256(b"".join([identity.encode(), *map(Path.read_bytes, _SOURCES)]))
+        folder = user_cache_path("lafita") / "graphs" / digest.hexdigest()[:32]
+        with suppress(RuntimeError):  # Not there yet, or damaged.
+            return self._core.read_model(folder / "graph.xml")
+        logging.getLogger("lafita").info(
+            "Compiling the %s for this computer, once", self._card.model
+        )
+        from .conversion import convert
+
+        graph = convert(self._card, self._weights, int8)
+        with suppress(OSError, RuntimeError):  # Without a cache, the next start is only slower.
+            _store(graph, folder)
+        return graph
+
     def _compile(self, outputs: tuple[str, ...]) -> Any:
-        core = openvino.Core()
-        has_bf16 = "BF16" in core.get_property("CPU", "OPTIMIZATION_CAPABILITIES")
+        """The part of the graph that leads to `outputs`."""
+        has_bf16 = "BF16" in self._core.get_property("CPU", "OPTIMIZATION_CAPABILITIES")
         options = {"INFERENCE_PRECISION_HINT": "bf16" if has_bf16 else "f32"}
         if self._card.model == "detector":  # It would keep kernels for every size of photo.
             options["CPU_RUNTIME_CACHE_CAPACITY"] = "100"
-        identity = repr((self._card.sha256, self._card.architecture, outputs, openvino.__version__))
-        digest = hashlib.sha256(b"".join([identity.encode(), *map(Path.read_bytes, _SOURCES)]))
-        folder = user_cache_path("lafita") / "graphs" / digest.hexdigest()[:32]
-        try:
-            return core.compile_model(folder / "graph.xml", "CPU", options)
-        except RuntimeError:  # Not there yet, or damaged.
-            graph = self._convert(outputs)
-        with suppress(OSError, RuntimeError):  # Without a cache, the next start is only slower.
-            _store(graph, folder)
-        return core.compile_model(graph, "CPU", options)
-
-    def _convert(self, outputs: tuple[str, ...]) -> Any:
-        import torch
-
-        from .torch_runner import Graph, load_network
-
-        graph = Graph(load_network(self._card, self._weights), outputs).eval()
-        height = self._card.architecture.get("height")
-        example = torch.zeros((2, height, 64, 3) if height else (1, 416, 448, 3), dtype=torch.uint8)
-        shape = openvino.PartialShape([-1, height, -1, 3] if height else [1, -1, -1, 3])
-        # With gradients on, Transformer layers keep to plain operations that can be converted.
-        with warnings.catch_warnings(action="ignore"), torch.enable_grad():
-            traced = torch.jit.trace(graph, example, check_trace=False)
-            return openvino.convert_model(
-                traced, example_input=example, input=[(shape, openvino.Type.u8)]
-            )
+        whole = self._graph.clone()
+        part = openvino.Model([whole.output(name) for name in outputs], whole.get_parameters())
+        return self._core.compile_model(part, "CPU", options)
 
 
 def _store(graph: Any, folder: Path) -> None:

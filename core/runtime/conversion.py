@@ -1,0 +1,73 @@
+"""Derives an OpenVINO graph from a model's torch modules and weights."""
+
+import io
+import logging
+import warnings
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+import torch
+
+from ..arrays import Pixels
+from ..images import find_images, load_image, resize
+from .architectures import DetectorArchitecture, architecture_of
+from .cards import Card
+from .quiet_openvino import openvino
+from .torch_runner import Graph, load_network
+
+SAMPLES = Path(__file__).resolve().parents[2] / "samples"
+
+
+def convert(card: Card, weights: bytes, int8: bool) -> Any:
+    """One graph with every output that can be traced, each under its name."""
+    sizes = architecture_of(card)
+    if isinstance(sizes, DetectorArchitecture):
+        outputs = [*sizes.decoders, *["attention"] * ("boundary" in sizes.decoders)]
+        example, shape = (1, 416, 448, 3), [1, -1, -1, 3]
+    else:
+        outputs, example, shape = ["ctc"], (2, sizes.height, 64, 3), [-1, sizes.height, -1, 3]
+    module = Graph(load_network(card, weights), outputs).eval()
+    pixels = torch.zeros(example, dtype=torch.uint8)
+    # With gradients on, Transformer layers keep to plain operations that can be converted.
+    with warnings.catch_warnings(action="ignore"), torch.enable_grad():
+        graph = openvino.convert_model(
+            torch.jit.trace(module, pixels, check_trace=False),
+            example_input=pixels,
+            input=[(openvino.PartialShape(shape), openvino.Type.u8)],
+        )
+    for output, name in zip(graph.outputs, outputs, strict=True):
+        output.get_tensor().set_names({name})
+    return _quantise(graph) if int8 else graph
+
+
+def _quantise(graph: Any) -> Any:
+    # NNCF would warn that there is no CUDA, and log and draw its progress where results go.
+    logging.getLogger("torch.utils.cpp_extension").setLevel(logging.ERROR)
+    import nncf
+    import rich
+
+    nncf.disable_logging()
+    pictures = [picture[None] for picture in _calibration_pictures()]
+    # Weights take seven bits, since eight can overflow on a CPU without VNNI.
+    options = nncf.AdvancedQuantizationParameters(overflow_fix=nncf.OverflowFix.ENABLE)
+    console = rich.get_console()
+    file, console.file = console.file, io.StringIO()
+    try:
+        dataset = nncf.Dataset(pictures)
+        return nncf.quantize(graph, dataset, subset_size=len(pictures), advanced_parameters=options)
+    finally:
+        console.file = file
+
+
+def _calibration_pictures() -> Iterator[Pixels]:
+    """Each holds all the samples, large and small, and coarse noise that stands for clutter."""
+    samples, rng = [load_image(path) for path in find_images([SAMPLES])], np.random.default_rng(0)
+    for turn in range(len(samples)):
+        large, *small = samples[turn:] + samples[:turn]
+        noise = rng.integers(256, size=(20 * (turn + 1), 20 * (turn + 1), 3), dtype=np.uint8)
+        side = np.vstack([resize(part, (256, 160)) for part in (*small[:2], noise)])
+        picture = np.hstack([resize(large, (640, 480)), resize(side, (256, 480))])
+        yield cv2.bitwise_not(picture) if turn % 2 else picture
