@@ -1,8 +1,6 @@
 """Times the Python API and the command line: `python -m benchmarks.speed FOLDER_OF_PHOTOS`."""
 
-import os
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
@@ -12,6 +10,7 @@ from core import Lafita
 from core.images import find_images
 
 from .inputs import SAMPLE, enlarged_sample, printed_page
+from .process import run_module
 
 
 def time_api(lafita: Lafita, name: str, photos: list[Path]) -> None:
@@ -25,19 +24,12 @@ def time_api(lafita: Lafita, name: str, photos: list[Path]) -> None:
 
 
 def time_command(name: str, path: Path) -> None:
-    start = time.perf_counter()
-    command = [sys.executable, "-m", "core.cli", "read", str(path)]
-    child = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(child.pid, 0)
-    if status:
-        sys.exit(f"lafita read failed on {path}")
-    megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    print(f"Command, {name}: {time.perf_counter() - start:.2f} s, peak {megabytes:.0f} MB")
+    measured = run_module("core.cli", ["read", path])
+    print(f"Command, {name}: {measured.seconds:.2f} s, peak {measured.megabytes:.0f} MB")
 
 
 def main(folder: Path) -> None:
     photos = list(find_images([folder]))
-    # First, while this process is small: a child's peak memory starts from its parent's.
     time_command("one photo, filling the cache if it is empty", SAMPLE)
     time_command("one photo", SAMPLE)
     time_command(f"{len(photos)} photos", folder)
