@@ -7,3 +7,7 @@ class LafitaError(Exception):
 
 class ImageError(LafitaError):
     """A file that cannot be read as a photo."""
+
+
+class LanguageModelError(LafitaError):
+    """The language step's model cannot be had."""

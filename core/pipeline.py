@@ -19,6 +19,7 @@ from .runtime.models import Detector, Reader
 from .scales import detect
 from .settings import DEFAULTS, READERS, DetectorName, ReaderName, Settings
 from .strips import Strip
+from .text.language_model import DISCRIMINATOR, GENERATOR, LanguageModel
 
 KEPT_SIZES = 3
 
@@ -52,6 +53,15 @@ class Lafita:
     def reader(self) -> Reader:
         return Reader(self._folder("reader"), self.device, self.compiled)
 
+    @cached_property
+    def language_model(self) -> LanguageModel:
+        """AraELECTRA, or what $LAFITA_GENERATOR and $LAFITA_DISCRIMINATOR name."""
+        generator = os.environ.get("LAFITA_GENERATOR")
+        discriminator = os.environ.get("LAFITA_DISCRIMINATOR") or (
+            None if generator else DISCRIMINATOR
+        )
+        return LanguageModel(generator or GENERATOR, discriminator)
+
     @property
     def defaults(self) -> Settings:
         """The default settings, but with the other decoder if the weights have only that one."""
@@ -71,13 +81,17 @@ class Lafita:
         recogniser = Recogniser(self.reader, settings.reader, pixels, (0, 0))
         [(strip, reading, _)] = recogniser.read([(Strip.from_outline(box(*size)), 1.0)])
         words = split_at_spaces(strip, reading, settings.beam_search)
-        return Result(*size, (make_line(words, strip, size),) if words else ())
+        lines = (make_line(words, strip, size),) if words else ()
+        return self.revised(Result(*size, lines), settings)
 
     def analyse(
         self, image: ImageSource, detectors: Collection[DetectorName] | None = None
     ) -> "Analysis":
         """Load a photo, so that any settings can be tried on one run of the detector."""
         return Analysis(self, load_image(image), detectors or self.detector.architecture.decoders)
+
+    def revised(self, result: Result, settings: Settings) -> Result:
+        return self.language_model.revise(result) if settings.language_step else result
 
     def _folder(self, model: ModelName) -> Path:
         return self.weights if self._holds(model) else SHIPPED_WEIGHTS
@@ -126,11 +140,13 @@ class Analysis:
         settings = settings or self._lafita.defaults
         regions = (trace or self.trace(settings)).regions
         recogniser = self._recognisers[settings.reader]
+        scored = [(r.strip if settings.straighten else r.strip.boxed(), r.score) for r in regions]
         words, left_out = [], []
-        for found in recogniser.rejoin(recogniser.read([(r.strip, r.score) for r in regions])):
+        for found in recogniser.rejoin(recogniser.read(scored)):
             strip, reading, _ = found
             if is_text(found, settings.min_confidence):
                 words += split_at_spaces(strip, reading, settings.beam_search)
             else:
                 left_out.append(PlacedWord(strip, reading.visual, reading.probability))
-        return arrange(words, (self.pixels.shape[1], self.pixels.shape[0]), left_out)
+        result = arrange(words, (self.pixels.shape[1], self.pixels.shape[0]), left_out)
+        return self._lafita.revised(result, settings)

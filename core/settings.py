@@ -101,6 +101,10 @@ class Settings(_Checked):
     """The photo's shorter side as the detector sees it. None chooses by the size of the text."""
     beam_search: bool = True
     """Search a doubtful word's other readings, and prefer common words among them."""
+    straighten: bool = True
+    """Cut each word along its outline; otherwise cut the level rectangle around it."""
+    language_step: bool = False
+    """Let a language model choose among the readings that beam search found."""
 
 
 DEFAULTS = Settings()

@@ -61,6 +61,10 @@ class Strip:
         corners = np.array([self.top[-1], self.bottom[-1], self.bottom[0], self.top[0]])
         return Strip.from_outline(corners)
 
+    def boxed(self) -> "Strip":
+        """The level rectangle around it, which is what a reader gets if nothing is straightened."""
+        return Strip.from_outline(box(*np.ptp(self.polygon, axis=0)) + self.polygon.min(0))
+
     def part(self, start: float, stop: float) -> "Strip":
         """The stretch between two fractions of its length."""
         wanted = np.linspace(start, stop, len(self.top))

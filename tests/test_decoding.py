@@ -35,7 +35,7 @@ def test_confidence_is_the_ctc_probability_of_the_text(seed):
 
 
 def test_a_decoder_stops_at_its_first_blank():
-    [reading] = decode_steps(sure_of([2, 2, 0, 1]), CHARSET)
+    [reading] = decode_steps(sure_of([2, 2, 0, 1]) + np.log(0.9), CHARSET)
     assert reading.visual == "bb"
     assert reading.probability == pytest.approx(0.97**3)
 

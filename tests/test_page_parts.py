@@ -8,6 +8,8 @@ from hypothesis import strategies as st
 
 from core import Line, Result, Word
 from core.export import drawable
+from ui.answers import marked
+from ui.order_steps import order_html
 from ui.shelf import Photo, Shelf
 from ui.transcription import line_html, transcription_html
 
@@ -46,3 +48,18 @@ def test_the_shelf_keeps_recent_photos_within_its_budget(lafita):
         assert shelf.open(first) is opened
         shelf.open(second)
         assert (shelf.open(first) is opened) == (shelf is roomy)
+
+
+def test_differing_letters_are_marked_and_stay_text():
+    assert marked("مدرسة", ["مذرسة", "مدرسة"]) == '<bdi dir="rtl">م<mark>د</mark>رسة</bdi>'
+    assert marked("<a>", ["<a>b"]) == '<bdo dir="ltr">&lt;a<mark>&gt;</mark></bdo>'
+
+
+def test_the_order_steps():
+    sign = line("rtl", "مخرج", "12")
+
+    def stored(logical, shaped):
+        return re.sub("<[^>]*>", "", order_html(sign, logical, shaped))
+
+    assert (stored(True, True), stored(False, True)) == ("مخرج 12", "12 جرخم")
+    assert stored(False, False) == "\u200c".join("12 جرخم")

@@ -22,7 +22,7 @@ ORANGE = (255, 92, 31)
 
 def go(page, name):
     page.get_by_role("link", name=name, exact=True).click()
-    if name != "Read":
+    if name in ("Boundaries", "Kernels"):
         last = {"Boundaries": 9, "Kernels": 7}[name]
         expect(page.get_by_text(f"{last}. After reading")).to_be_visible()
         expect(card(page, last).locator("canvas[data-scale]").last).to_be_visible()

@@ -6,18 +6,23 @@ from typing import Any
 import streamlit as st
 
 from core import Lafita, LafitaError, Settings
+from core.errors import LanguageModelError
 from core.settings import INPUT_SIZES
 from core.settings_file import by_name, changed, format_settings, parse_settings
 
 from .page import literal
 
 DETECTOR_NAMES = {"pan": "PAN++ kernels", "boundary": "Three-class segmenter"}
+READER_NAMES = {"ctc": "CTC head", "transformer": "Transformer decoder"}
+_NAMES = DETECTOR_NAMES | READER_NAMES
 LABELS = {
     "detector": "Read the words found by",
-    "reader": "Reader",
+    "reader": "Transcribe with",
     "input_size": "Input size",
     "min_confidence": "Lowest letter confidence",
     "beam_search": "Prefer common words",
+    "straighten": "Straighten crops",
+    "language_step": "Language step",
     "split": "Split text from boundaries",
     "boundary_weight": "Weight of the boundary class",
     "protect_small": "Protect small regions",
@@ -45,7 +50,16 @@ _RATIOS = (1, 2, 4, 16, 64, 256, 1024)
 
 
 def current(lafita: Lafita) -> Settings:
-    return st.session_state.setdefault("settings", lafita.defaults)
+    """If the language step is on and its model cannot be had, say so and turn it off."""
+    state = st.session_state
+    if state.setdefault("settings", lafita.defaults).language_step:
+        try:
+            with st.spinner("Loading the language model. The first time, this downloads it."):
+                _ = lafita.language_model
+        except LanguageModelError as error:
+            state.settings = changed(state.settings, {"language_step": False})
+            st.warning(f"Going on without the language step, since {literal(str(error))}")
+    return state.settings
 
 
 def label_of(name: str) -> str:
@@ -57,7 +71,7 @@ def value_text(name: str, value: Any) -> str:
         return "on" if value else "off"
     if name == "input_size":
         return f"{value} pixels" if value else "Automatic"
-    return DETECTOR_NAMES.get(value, str(value))
+    return _NAMES.get(value, str(value))
 
 
 def control(name: str, label: str | None = None, **options: Any) -> None:
@@ -76,8 +90,8 @@ def control(name: str, label: str | None = None, **options: Any) -> None:
     [spec] = (item for item in fields(owner) if item.name == leaf)
     if isinstance(value, bool):
         st.toggle(label, **options)
-    elif name == "detector":
-        st.radio(label, format_func=DETECTOR_NAMES.__getitem__, **options)
+    elif isinstance(value, str):
+        st.radio(label, format_func=_NAMES.__getitem__, **options)
     elif name == "input_size":
         sizes = (None, *INPUT_SIZES)
         st.select_slider(label, sizes, format_func=lambda v: str(v or "Auto"), **options)
@@ -116,6 +130,8 @@ def whole_settings(lafita: Lafita, shown: Settings) -> None:
 
 def _load(lafita: Lafita, key: str) -> None:
     state = st.session_state
+    if not state[key]:
+        return
     state.settings_files = state.get("settings_files", 0) + 1
     try:
         settings = parse_settings(state[key].getvalue(), lafita.defaults)

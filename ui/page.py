@@ -12,6 +12,7 @@ PAGES = {
     "Read": "app.py",
     "Boundaries": "pages/1_Boundaries.py",
     "Kernels": "pages/2_Kernels.py",
+    "Readers": "pages/3_Readers.py",
 }
 
 

@@ -86,7 +86,10 @@ def _draw_inputs(given: _Given) -> None:
         key=key,
         help="To score the detectors, add a label file with the photo's name: ICDAR `.txt` "
         "or MSRA-TD500 `.gt`.",
-        on_change=lambda: _take(given, [(file.name, file) for file in state[key]]),
+        # Until the browser has the next uploader, this one still lists the files that were taken.
+        on_change=lambda: _take(
+            given, [(f.name, f) for f in state[key] if isinstance(f, UploadedFile)]
+        ),
     )
     with picking.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         state.sample = given.sample

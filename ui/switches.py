@@ -6,6 +6,10 @@ from core import Lafita, Settings
 
 from .controls import DETECTOR_NAMES, control, current, whole_settings
 
+BEAM_SEARCH = (
+    "Beam search: where the image supports several readings of a word, the commoner word wins. "
+    "Numbers are never changed."
+)
 _SWITCHES = {
     "pan": {
         "aggregate": "Pixel aggregation: each word's shrunken kernel grows until it fills the "
@@ -32,11 +36,7 @@ def choose_settings(lafita: Lafita) -> Settings:
             for name, explanation in _SWITCHES[detector].items():
                 control(f"{detector}.{name}", help=explanation)
         st.subheader("Reader")
-        control(
-            "beam_search",
-            help="Beam search: where the image supports several readings of a word, the commoner "
-            "word wins. Numbers are never changed.",
-        )
+        control("beam_search", help=BEAM_SEARCH)
         control(
             "min_confidence",
             help="Leaves out words whose letters are, on average, less sure than this.",

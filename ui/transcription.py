@@ -57,6 +57,10 @@ def line_html(line: Line) -> str:
     return " ".join(parts)
 
 
+def word_html(text: str) -> str:
+    return f'<bdi dir="{"rtl" if has_arabic(text) else "ltr"}">{_word(text)}</bdi>'
+
+
 def _word(text: str) -> str:
     """Left alone, a browser would swap the halves of ٠١٠-١٢٣٤."""
     if has_arabic(text) or has_latin(text):
@@ -67,10 +71,9 @@ def _word(text: str) -> str:
 def _card(word: Word, pixels: Pixels) -> str:
     strip = Strip.from_outline(np.array(word.polygon)).padded(*MARGIN)
     width = int(np.clip(CROP_HEIGHT * strip.length / strip.height, 8, MAX_CROP_WIDTH))
-    direction = "rtl" if has_arabic(word.text) else "ltr"
     doubt = ' class="doubtful"' if word.score < DOUBTFUL else ""
     return (
         f'<figure{doubt}><img alt="" src="{jpeg(cut(pixels, strip, (width, CROP_HEIGHT)))}">'
-        f'<figcaption><bdi dir="{direction}">{_word(word.text)}</bdi> '
+        f"<figcaption>{word_html(word.text)} "
         f'<small dir="ltr">{word.score:.0%}</small></figcaption></figure>'
     )

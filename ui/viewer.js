@@ -113,7 +113,7 @@ function play(root, { captions, start }, show) {
   return stop;
 }
 
-function mount(root, data) {
+function mount(root, data, report) {
   const [canvas, tip] = [root.querySelector("canvas"), root.querySelector(".tip")];
   const context = canvas.getContext("2d");
   const shapes = data.shapes.map((shape) => ({ ...shape, path: outline(shape.points) }));
@@ -174,12 +174,12 @@ function mount(root, data) {
   };
   draw.follow = follow;
 
+  const holds = (shape, [u, v]) => (context.resetTransform(), context.isPointInPath(shape.path, u, v));
   const describe = (event, [u, v]) => {
     const inside = u >= 0 && v >= 0 && u < photoWidth && v < photoHeight;
     const all = inside ? [...(stage.shared[data.values]?.probes ?? []), ...own] : [];
-    context.resetTransform();
     const lines = [
-      ...shapes.filter((shape) => shape.text && context.isPointInPath(shape.path, u, v)).map((s) => s.text),
+      ...shapes.filter((shape) => shape.text && holds(shape, [u, v])).map((s) => s.text),
       ...all.map((probe) => probeText(probe, u / photoWidth, v / photoHeight)),
       inside && `x ${Math.floor(u)}, y ${Math.floor(v)}`,
     ].filter(Boolean);
@@ -211,7 +211,11 @@ function mount(root, data) {
   canvas.onpointerup = () => {
     const { from, to } = drag ?? {};
     drag = null;
-    if (!to || Math.hypot(to[0] - from[0], to[1] - from[1]) * view().scale < 8) return draw();
+    if (!to || Math.hypot(to[0] - from[0], to[1] - from[1]) * view().scale < 8) {
+      const shape = from && data.clickable ? shapes.findIndex((one) => holds(one, from)) : -1;
+      if (shape >= 0) report("clicked", { shape });
+      return draw();
+    }
     zoomTo([Math.min, Math.max].flatMap((bound) => [0, 1].map((i) => bound(from[i], to[i]))));
   };
   canvas.onpointercancel = () => (drag = null);
@@ -219,6 +223,7 @@ function mount(root, data) {
   canvas.ondblclick = () => zoomTo(null);
 
   canvas.style.aspectRatio = 1 / Math.min(Math.max(photoHeight / photoWidth, 0.4), 1.1);
+  canvas.style.cursor = data.clickable ? "pointer" : "";
   canvas.ariaLabel = data.title;
   root.querySelector(".note").textContent = data.note;
   root.querySelector(".player").hidden = !data.player;
@@ -248,7 +253,7 @@ function mount(root, data) {
   };
 }
 
-export default function ({ data, parentElement }) {
+export default function ({ data, parentElement, setTriggerValue }) {
   if (data.share) {
     const item = { view: data.view, probes: probes(data.probes), picture: data.uri && picture(data.uri) };
     stage.shared[data.share] = item;
@@ -256,6 +261,6 @@ export default function ({ data, parentElement }) {
     return;
   }
   parentElement.unmount?.();
-  parentElement.unmount = mount(parentElement, data);
+  parentElement.unmount = mount(parentElement, data, setTriggerValue);
   return () => parentElement.unmount();
 }

@@ -74,6 +74,7 @@ class Panel:
     photo: Literal["full", "dim"] | None = None
     player: Player | None = None
     probes: Sequence[Probe] = ()
+    clickable: bool = False
 
 
 class Viewer:
@@ -81,7 +82,7 @@ class Viewer:
 
     def __init__(self, view: str, size_wh: tuple[int, int], preview: str) -> None:
         self._view, self._size = view, size_wh
-        self._mount: Callable[..., object] = st.components.v2.component(
+        self._mount: Callable[..., Any] = st.components.v2.component(
             "lafita_viewer", html=_HTML, css=asset("viewer.css"), js=asset("viewer.js")
         )
         self._hidden = st.container(key="shared")
@@ -91,7 +92,8 @@ class Viewer:
         """Send once the probes that all panels shown with the name `values` have."""
         self._share(values, probes=[asdict(item) for item in probes])
 
-    def show(self, panel: Panel, title: str, values: str) -> None:
+    def show(self, panel: Panel, title: str, values: str = "") -> int | None:
+        """Gives the index of a shape that was just clicked, if the panel is `clickable`."""
         key = [(name, colour, False) for name, colour in panel.key.items()]
         key += [(s.name, s.colour, not s.rejected) for s in panel.shapes if s.polygons]
         shapes = [
@@ -104,9 +106,9 @@ class Viewer:
         data = {"view": self._view, "size": self._size, "title": title, "values": values}
         data |= {"layer": panel.layer, "photo": panel.photo, "note": panel.note}
         data |= {"key": key, "shapes": shapes, "probes": [asdict(item) for item in panel.probes]}
-        self._mount(
-            key=f"{values} {title}", data=data | {"player": panel.player and asdict(panel.player)}
-        )
+        data |= {"player": panel.player and asdict(panel.player), "clickable": panel.clickable}
+        state = self._mount(key=f"{values} {title}", data=data, on_clicked_change=lambda: None)
+        return state.clicked and int(state.clicked["shape"])
 
     def _share(self, name: str, **data: Any) -> None:
         with self._hidden:

@@ -9,8 +9,9 @@ from .arguments import positive_int, whole_number
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "kind",
-        choices=("words", "scenes", "negatives"),
-        help="crops for a reader, photos for a detector, or crops that only look like text",
+        choices=("words", "scenes", "iyad", "negatives"),
+        help="crops for a reader; photos for a detector; each text in 16 fonts on 3 backgrounds; "
+        "or crops that only look like text",
     )
     parser.add_argument("out", type=Path, metavar="FOLDER", help="a new or empty folder")
     parser.add_argument("--count", type=positive_int, default=1000, help="(default: 1000)")

@@ -84,6 +84,14 @@ class ReaderNetwork(nn.Module):
             if written.shape[1] > frames.shape[1] or (written[:, 1:] == BLANK).any(1).all():
                 return logits
 
+    def attend(self, pixels: Tensor) -> Tensor:
+        """(N, steps, W/4): the frames that the last decoder layer draws on at each step."""
+        calls: list[tuple[Tensor, ...]] = []
+        attention = self.decoder.layers[-1].multihead_attn
+        with attention.register_forward_pre_hook(lambda _, inputs: calls.append(inputs)):
+            self.generate(pixels)
+        return attention(*calls[-1])[1]
+
 
 def _with_positions(sequence: Tensor) -> Tensor:
     _, length, width = sequence.shape

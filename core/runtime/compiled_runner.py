@@ -41,7 +41,8 @@ class CompiledRunner:
 
     def __call__(self, pixels: Array, outputs: Sequence[str]) -> list[Array]:
         with self._lock:  # One run takes every core, and a graph has one set of buffers.
-            if "transformer" in outputs:  # Its loop ends by the data, which a trace cannot hold.
+            # The decoder's loop ends by the data, which a trace cannot hold.
+            if {"transformer", "decoder attention"} & set(outputs):
                 return self._torch(pixels, outputs)
             key = tuple(outputs)
             if key not in self._compiled:

@@ -15,7 +15,7 @@ from ..postprocess import boundary, pan
 from ..postprocess.trace import Maps, Trace
 from ..settings import DetectorName, ReaderName, Settings
 from ..strips import Strip
-from ..text.charset import Charset
+from ..text.charset import BLANK, Charset
 from ..text.decoding import Reading, decode_ctc, decode_steps
 from .architectures import (
     MAP_STRIDE,
@@ -97,6 +97,15 @@ class Reader:
 
     def crop_size(self, strip: Strip) -> tuple[int, int]:
         return self.architecture.crop_width(strip.length / strip.height), self.architecture.height
+
+    def attention(self, crop: Pixels, head: ReaderName) -> Array:
+        """(characters, frames). For CTC, each character's probability where it is emitted."""
+        if head == "transformer":
+            return self._run(crop[None], ["decoder attention"])[0][0]
+        frames = self._run(crop[None], [head])[0][0]
+        path = frames.argmax(1)
+        runs = np.cumsum(np.diff(path, prepend=BLANK) != 0)
+        return (runs == np.unique(runs[path != BLANK])[:, None]) * np.exp(frames.max(1))
 
     def read(self, crops: Sequence[Pixels], head: ReaderName) -> list[Reading]:
         """Crops of one width share a batch. None is padded, so none affects another."""

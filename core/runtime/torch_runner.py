@@ -35,12 +35,14 @@ class Graph(nn.Module):
 
     def __init__(self, network: DetectorNetwork | ReaderNetwork, outputs: Sequence[str]) -> None:
         super().__init__()
-        self.network, self.outputs = network, outputs
+        self.network, self.outputs = network, list(outputs)
 
     def forward(self, pixels: Tensor) -> tuple[Tensor, ...]:
         if isinstance(self.network, DetectorNetwork):
             found = self.network(pixels, self.outputs)
             return tuple(found[name] for name in self.outputs)
+        if self.outputs == ["decoder attention"]:
+            return (self.network.attend(pixels),)
         heads = {"ctc": self.network.forward, "transformer": self.network.generate}
         return tuple(heads[name](pixels).float().log_softmax(2) for name in self.outputs)
 

@@ -13,6 +13,8 @@ from .charset import BLANK, Charset
 
 CERTAIN = 0.97
 """A reading this likely is not searched for alternatives."""
+SMOOTHING = 0.1
+"""The probability that a decoder is taught to spread over all classes, however sure it is."""
 
 
 class Guess(NamedTuple):
@@ -116,7 +118,7 @@ def decode_steps(log_probabilities: Array, charset: Charset) -> list[Reading]:
     for steps in log_probabilities:
         path = steps.argmax(1)
         length = int(np.append(path, BLANK).tolist().index(BLANK))
-        chances = np.exp(steps[: length + 1].max(1))
+        chances = np.minimum(np.exp(steps[: length + 1].max(1)) / (1 - SMOOTHING), 1)
         positions = tuple((np.arange(length) + 0.5) / max(length, 1))
         readings.append(
             Reading(

@@ -16,13 +16,13 @@ from ..pipeline import Lafita
 from ..runtime.architectures import ReaderArchitecture
 from ..runtime.devices import autocast
 from ..text.charset import BLANK, Charset
+from ..text.decoding import SMOOTHING
 from .photos import PhotoCache
 from .reader_data import ReaderBatches
 from .recipe import Source
 from .task import Task
 
 DECODER_WEIGHT = 0.5
-SMOOTHING = 0.1
 
 
 class ReaderTask(Task):

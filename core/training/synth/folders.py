@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from typing import Literal, TypeAlias
@@ -15,12 +16,13 @@ from ...formats import crops, icdar
 from ...formats.folders import read_photos
 from .backgrounds import Backgrounds
 from .fonts import Fonts
+from .iyad import COLUMNS, render_iyad
 from .materials import Materials
 from .scenes import render_scene
 from .vocabulary import Vocabulary
 from .words import render_word
 
-Kind: TypeAlias = Literal["words", "scenes"]
+Kind: TypeAlias = Literal["words", "scenes", "iyad"]
 
 _materials: Materials
 """Set once in each worker process."""
@@ -55,9 +57,15 @@ def write_folder(
             for _ in pool.map(write, range(count), chunksize=4):
                 yield
             return
-        with (out / crops.FILE_NAME).open("w", encoding="utf-8") as labels:
+        with ExitStack() as files:
+            labels = files.enter_context((out / crops.FILE_NAME).open("w", encoding="utf-8"))
+            if kind == "iyad":
+                details = files.enter_context((out / "details.tsv").open("w", encoding="utf-8"))
+                print(*COLUMNS, sep="\t", file=details)
             for row in pool.map(write, range(count), chunksize=200):
-                labels.write(row)
+                labels.write(crops.row(*row[:2]))
+                if kind == "iyad":
+                    print(*row, sep="\t", file=details)
                 yield
     finally:
         pool.shutdown(cancel_futures=True)
@@ -69,16 +77,19 @@ def _start_worker(materials: Materials) -> None:
     cv2.setNumThreads(1)
 
 
-def _write_one(kind: Kind, out: Path, seed: int, index: int) -> str:
-    """Write one picture, and return its row of `labels.tsv` if it has one."""
+def _write_one(kind: Kind, out: Path, seed: int, index: int) -> tuple[str, ...]:
+    """Write one picture. Gives its name and, for a crop, its text and any other details."""
     rng = np.random.default_rng([seed, index])
-    path, row = out / f"{index:07}.jpg", ""
+    path = out / f"{index:07}.jpg"
+    details: Sequence[str] = ()
     if kind == "words":
         pixels, text = render_word(_materials, rng)
-        row = crops.row(path.name, text)
+        details = [text]
+    elif kind == "iyad":
+        pixels, details = render_iyad(_materials, seed, index)
     else:
         pixels, labels = render_scene(_materials, rng)
         icdar.write(path.with_suffix(".txt"), labels)
     quality = int(rng.integers(45, 96))
     Image.fromarray(pixels).save(path, quality=quality, subsampling=2 * int(rng.random() < 0.4))
-    return row
+    return path.name, *details

@@ -65,6 +65,9 @@ class _WordList:
             return "".join(pick(self.letters, rng) for _ in range(rng.integers(1, 8)))
         if chance < 0.09 + min(0.15, len(self.extra) / 5000):
             return pick(self.extra, rng)
+        return self.listed(rng)
+
+    def listed(self, rng: Generator) -> str:
         return self.words[self.cumulative.searchsorted(rng.random() * self.cumulative[-1])]
 
 
@@ -75,6 +78,9 @@ class Vocabulary:
         self._arabic = _WordList("ar", ARABIC_LETTERS, 90_000, words)
         self._english = _WordList("en", string.ascii_lowercase, 50_000, words)
         self._others = {language: _foreign_words(language) for language in set(_OTHER_LANGUAGES)}
+
+    def plain_arabic(self, rng: Generator) -> str:
+        return self._arabic.listed(rng)
 
     def foreign(self, length: int, rng: Generator) -> str:
         """About `length` words in a script that the reader does not know."""

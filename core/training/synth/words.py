@@ -30,7 +30,7 @@ def render_word(materials: Materials, rng: Generator) -> tuple[Pixels, str]:
     elif rng.random() < 0.12:
         sag = rng.uniform(0.3, 3) * ink.shape[0] / ink.shape[1]
         ink = bend(line, min(sag, 0.9) * pick((-1, 1), rng)).ink
-    ink = _frame(ink, rng)
+    ink = frame(ink, rng)
     size = (ink.shape[1], ink.shape[0])
     pixels = paint(materials.backgrounds.surface(size, rng), ink, 0.85 * HEIGHT, rng)
     height = log_uniform(rng, 15, HEIGHT) if rng.random() < 0.55 else HEIGHT
@@ -38,13 +38,13 @@ def render_word(materials: Materials, rng: Generator) -> tuple[Pixels, str]:
     return photograph(pixels, rng, blur=0.2 + height / 42), text
 
 
-def _frame(ink: Array, rng: Generator) -> Array:
+def frame(ink: Array, rng: Generator, neighbours: float = 0.17) -> Array:
     """Cut loosely and askew around the ink, catching the edges of neighbouring text and rules."""
     rows, columns = ink.shape
     unit = max(rows, 20)
     canvas = np.pad(np.ascontiguousarray(ink), unit)
     for side in range(4):
-        if rng.random() < 0.17:
+        if rng.random() < neighbours:
             gap = unit * rng.uniform(0.12, 0.35) if side < 2 else unit * rng.uniform(-0.05, 0.2)
             sign = (-1, 1)[side % 2]
             slide = rng.uniform(-0.5, 0.5) * columns
