@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from .errors import LafitaError
 from .geometry import box
 from .images import ImageSource, load_image
 from .layout import PlacedWord, arrange, make_line
-from .postprocess.trace import Maps, Trace
+from .postprocess.trace import Maps, Region, Trace
 from .recognition import Recogniser, is_text, split_at_spaces
 from .results import Result
 from .runtime.cards import SHIPPED_WEIGHTS, ModelName, card_path, weights_path
@@ -79,7 +80,7 @@ class Lafita:
         size = (pixels.shape[1], pixels.shape[0])
         settings = settings or DEFAULTS
         recogniser = Recogniser(self.reader, settings.reader, pixels, (0, 0))
-        [(strip, reading, _)] = recogniser.read([(Strip.from_outline(box(*size)), 1.0)])
+        [(strip, reading, _)] = recogniser.read([Region.around(Strip.from_outline(box(*size)))])
         words = split_at_spaces(strip, reading, settings.beam_search)
         lines = (make_line(words, strip, size),) if words else ()
         return self.revised(Result(*size, lines), settings)
@@ -140,9 +141,12 @@ class Analysis:
         settings = settings or self._lafita.defaults
         regions = (trace or self.trace(settings)).regions
         recogniser = self._recognisers[settings.reader]
-        scored = [(r.strip if settings.straighten else r.strip.boxed(), r.score) for r in regions]
+        if settings.straighten:
+            read = recogniser.realign(recogniser.read(regions))
+        else:
+            read = recogniser.read([replace(r, strip=r.strip.boxed()) for r in regions])
         words, left_out = [], []
-        for found in recogniser.rejoin(recogniser.read(scored)):
+        for found in recogniser.rejoin(read):
             strip, reading, _ = found
             if is_text(found, settings.min_confidence):
                 words += split_at_spaces(strip, reading, settings.beam_search)

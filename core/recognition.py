@@ -4,11 +4,15 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+import shapely
+
 from .arrays import Pixels
 from .layout import PlacedWord
+from .postprocess.trace import Region
 from .runtime.models import Reader
 from .settings import ReaderName
-from .strips import TALL, Strip, cut, join_strips
+from .strips import TALL, Strip, cut, fit_along, join_strips
 from .text.decoding import Reading
 from .text.lexicon import rank
 from .text.lines import close_pairs
@@ -18,6 +22,9 @@ MARGIN = (0.03, 0.06)
 """Context around a detected outline, along and across, in heights."""
 SURE = 0.8
 """A probability for each character. Below it, a word is also tried upside down."""
+CONFIDENT = 0.95
+ALIGNED = 0.985
+"""The cosine of ten degrees."""
 TOUCHING = 0.3
 """Regions nearer than this many heights may be pieces of one word."""
 MAX_REMEMBERED = 5000
@@ -28,8 +35,7 @@ UPRIGHT, DOWNWARD, UPSIDE_DOWN, UPWARD = range(4)
 class Found(NamedTuple):
     strip: Strip
     reading: Reading
-    score: float
-    """The detector's."""
+    region: Region
 
 
 class Recogniser:
@@ -41,12 +47,12 @@ class Recogniser:
         self._reader, self._head, self._pixels, self._margin = reader, head, pixels, margin
         self._readings: dict[bytes, Reading] = {}
 
-    def read(self, regions: Sequence[tuple[Strip, float]]) -> list[Found]:
-        """Each scored strip, turned the way that it reads best, and its reading.
+    def read(self, regions: Sequence[Region]) -> list[Found]:
+        """Each region, turned the way that it reads best, and its reading.
 
         NO upside down is ON, so a short word lies the way that most of the picture's text does.
         """
-        strips = [strip for strip, _ in regions]
+        strips = [region.strip for region in regions]
         tried = [{UPRIGHT: reading} for reading in self._read(strips)]
 
         def also_try(wanted: list[tuple[int, int]]) -> None:
@@ -66,9 +72,33 @@ class Recogniser:
         also_try([(i, usual) for i, strip in enumerate(strips) if _can_turn(strip, usual)])
         ways = [_best_way(readings, usual) for readings in tried]
         return [
-            Found(_turn(strip, way), readings[way], score)
-            for (strip, score), readings, way in zip(regions, tried, ways, strict=True)
+            Found(_turn(region.strip, way), readings[way], region)
+            for region, readings, way in zip(regions, tried, ways, strict=True)
         ]
+
+    def realign(self, found: Sequence[Found]) -> list[Found]:
+        """Try each short, doubtful word at the angle of the long, sure one that ends nearest it.
+
+        A short word's outline is too round to show which way it runs.
+        """
+        guides = [f.strip for f in found if f.reading.per_character > SURE and _is_long(f.strip)]
+        if not guides:
+            return list(found)
+        ends = np.concatenate([strip.spine[[0, -1]] for strip in guides])
+        headings = np.concatenate([np.diff(strip.spine, axis=0)[[0, -1]] for strip in guides])
+        headings /= np.linalg.norm(headings, axis=1, keepdims=True) + 1e-9
+        tree, trials = shapely.STRtree(shapely.points(ends)), {}
+        for i, (strip, reading, region) in enumerate(found):
+            if reading.per_character < CONFIDENT and not _is_long(strip):
+                centre, own = shapely.Point(strip.spine.mean(0)), strip.spine[-1] - strip.spine[0]
+                for end in tree.query_nearest(centre, 3 * strip.height, all_matches=False):
+                    if headings[end] @ own < ALIGNED * np.linalg.norm(own):
+                        trials[i] = fit_along(region.outline, headings[end])
+        better = dict(enumerate(found))
+        for (i, strip), reading in zip(trials.items(), self._read([*trials.values()]), strict=True):
+            if reading.per_character > found[i].reading.per_character:
+                better[i] = Found(strip, reading, found[i].region)
+        return list(better.values())
 
     def rejoin(self, found: Sequence[Found]) -> list[Found]:
         """Merge touching regions that read as one word: Arabic words have gaps inside them."""
@@ -88,8 +118,8 @@ class Recogniser:
                 and right in apart
                 and _is_whole(reading, found[left].reading, found[right].reading)
             ):
-                score = max(apart.pop(left).score, apart.pop(right).score)
-                joined.append(Found(strip, reading, score))
+                parts = (apart.pop(left).region, apart.pop(right).region)
+                joined.append(Found(strip, reading, max(parts, key=lambda part: part.score)))
         return [*apart.values(), *joined]
 
     def _read(self, strips: Sequence[Strip]) -> list[Reading]:
@@ -134,6 +164,10 @@ def _is_whole(both: Reading, left: Reading, right: Reading) -> bool:
         and both.per_character > SURE
         and both.probability > 0.5 * left.probability * right.probability
     )
+
+
+def _is_long(strip: Strip) -> bool:
+    return strip.length > 2.2 * strip.height
 
 
 def _turn(strip: Strip, way: int) -> Strip:

@@ -63,7 +63,7 @@ class Strip:
 
     def boxed(self) -> "Strip":
         """The level rectangle around it, which is what a reader gets if nothing is straightened."""
-        return Strip.from_outline(box(*np.ptp(self.polygon, axis=0)) + self.polygon.min(0))
+        return fit_along(self.polygon, np.array([1.0, 0.0]))
 
     def part(self, start: float, stop: float) -> "Strip":
         """The stretch between two fractions of its length."""
@@ -102,13 +102,9 @@ def join_strips(strips: Sequence[Strip]) -> Strip:
         return strips[0]
     chain = Strip(*(np.concatenate([getattr(s, e) for s in strips]) for e in ("top", "bottom")))
     heading = chain.spine[-1] - chain.spine[0]
-    heading = heading / max(np.linalg.norm(heading), 1e-6)
-    axes = np.array([heading, (-heading[1], heading[0])])
-    level = chain.polygon @ axes.T
-    (left, top), (right, bottom) = level.min(0), level.max(0)
-    if bottom - top < 1.7 * max(strip.height for strip in strips):
-        corners = np.array([(left, top), (right, top), (right, bottom), (left, bottom)])
-        return Strip.from_outline(corners @ axes)
+    straight = fit_along(chain.polygon, heading / max(np.linalg.norm(heading), 1e-6))
+    if straight.height < 1.7 * max(strip.height for strip in strips):
+        return straight
     # Where neighbours overlap, the edge would double back and cross itself.
     steps = np.diff(chain.spine, axis=0)
     joins = np.cumsum([len(strip.top) for strip in strips])[:-1]
@@ -148,14 +144,20 @@ _AXES = np.stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 _NORMALS = np.stack([-np.sin(_ANGLES), np.cos(_ANGLES)])
 
 
+def fit_along(polygon: Polygon, heading: Array) -> Strip:
+    """The enclosing rectangle whose text runs along the unit vector `heading`."""
+    axes = np.array([heading, (-heading[1], heading[0])])
+    level = polygon @ axes.T
+    return Strip.from_outline((box(*np.ptp(level, axis=0)) + level.min(0)) @ axes)
+
+
 def fit_straight(polygon: Polygon) -> Strip:
     """A small enclosing rectangle. A rounded blob fits any angle, so level ones are preferred."""
     hull = cv2.convexHull(polygon)[:, 0]
     along, across = hull @ _AXES, hull @ _NORMALS
     widths, heights = np.ptp(along, axis=0), np.ptp(across, axis=0)
     best = int(np.argmin(widths * heights * (1 + 0.3 * np.abs(np.sin(2 * _ANGLES)))))
-    corners = box(widths[best], heights[best]) + (along[:, best].min(), across[:, best].min())
-    return Strip.from_outline(corners @ np.stack([_AXES[:, best], _NORMALS[:, best]]))
+    return fit_along(hull, _AXES[:, best])
 
 
 def _fit_curved(polygon: Polygon) -> Strip | None:

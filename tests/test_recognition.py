@@ -3,6 +3,7 @@
 import numpy as np
 
 from core.export import drawable, drawing_font
+from core.postprocess.trace import Region
 from core.recognition import Recogniser, split_at_spaces
 from core.text.order import to_logical
 
@@ -15,7 +16,7 @@ def regions(lafita, text, right_part):
     recogniser = Recogniser(lafita.reader, "ctc", np.asarray(lettered(text)))
     whole = strip(320 - width / 2 - 3, 120, width + 6, 76)
     cut = 1 - (right + 3) / (width + 6)
-    return recogniser, whole, [(whole.part(0, cut), 1), (whole.part(cut, 1), 1)]
+    return recogniser, whole, [Region.around(whole.part(*span)) for span in ((0, cut), (cut, 1))]
 
 
 def texts(found):
@@ -23,10 +24,10 @@ def texts(found):
 
 
 def test_two_words_in_one_region_are_split_at_the_space(lafita):
-    recogniser, whole, ((left, _), _) = regions(lafita, "مطار القاهرة", "مطار")
-    first, second = split_at_spaces(*recogniser.read([(whole, 1)])[0][:2], True)
+    recogniser, whole, (left, _) = regions(lafita, "مطار القاهرة", "مطار")
+    first, second = split_at_spaces(*recogniser.read([Region.around(whole)])[0][:2], True)
     assert [to_logical(word.visual) for word in (first, second)] == ["القاهرة", "مطار"]
-    assert abs(first.strip.length - left.length) < 25
+    assert abs(first.strip.length - left.strip.length) < 25
 
 
 def test_a_word_cut_at_an_inner_gap_is_joined(lafita):

@@ -29,6 +29,11 @@ class Region:
     """The mean probability of text inside it."""
     strip: Strip
 
+    @classmethod
+    def around(cls, strip: Strip) -> "Region":
+        """A region that is known to be text, without a detector."""
+        return cls(strip.polygon, 1.0, strip)
+
 
 @dataclass(frozen=True, eq=False)
 class Rejected:
