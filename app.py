@@ -21,7 +21,7 @@ if choice is None:
 opened = shelf.open(choice.shown)
 analysis = opened.analysis
 traces = {name: analysis.trace(replace(settings, detector=name)) for name in analysis.detectors}
-result = analysis.read(settings, traces[settings.detector])
+result = analysis.read(settings)
 
 pictures, text = st.columns((2, 1), gap="medium")
 with pictures:

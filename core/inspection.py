@@ -42,12 +42,11 @@ def ask(
     [reading] = reader.read([crop], head)
     words = split_at_spaces(strip, reading, settings.beam_search)
     seconds = time.perf_counter() - start
-    others = words[0].alternatives if len(words) == 1 else ()
     return Answer(
         reading,
         to_logical(" ".join(word.visual for word in words)),
         float(np.prod([word.score for word in words])) if words else reading.probability,
-        tuple((to_logical(text), chance) for text, chance in others if text),
+        words[0].logical_alternatives if len(words) == 1 else (),
         attention[: len(reading.visual)],
         seconds,
     )

@@ -18,6 +18,11 @@ class PlacedWord:
     score: float
     alternatives: tuple[Guess, ...] = ()
 
+    @property
+    def logical_alternatives(self) -> tuple[tuple[str, float], ...]:
+        likely = ((text, chance) for text, chance in self.alternatives if text and chance >= 0.005)
+        return tuple((to_logical(text), round(chance, 4)) for text, chance in likely)
+
 
 def arrange(
     words: Sequence[PlacedWord], size_wh: tuple[int, int], left_out: Sequence[PlacedWord] = ()
@@ -39,9 +44,8 @@ def make_line(words: Sequence[PlacedWord], strip: Strip, size_wh: tuple[int, int
 
 
 def _word(word: PlacedWord, text: str, size_wh: tuple[int, int]) -> Word:
-    others = (guess for guess in word.alternatives if guess.text)
-    alternatives = tuple((to_logical(visual), round(chance, 4)) for visual, chance in others)
-    return Word(text, _points(word.strip.polygon, size_wh), round(word.score, 4), alternatives)
+    polygon = _points(word.strip.polygon, size_wh)
+    return Word(text, polygon, round(word.score, 4), word.logical_alternatives)
 
 
 def _points(polygon: Polygon, size_wh: tuple[int, int]) -> Points:

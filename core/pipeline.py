@@ -115,8 +115,9 @@ class Analysis:
 
     @property
     def size_in_bytes(self) -> int:
+        """With an allowance for the trace that is kept beside each set of maps."""
         kept = (maps for by_name in self._maps.values() for maps in by_name.values())
-        return self.pixels.nbytes + sum(maps.values.nbytes for maps in kept)
+        return self.pixels.nbytes + sum(2 * maps.values.nbytes for maps in kept)
 
     def maps(self, settings: Settings | None = None) -> Maps:
         """What `settings.detector` saw. The maps of the last few input sizes are kept."""
@@ -136,10 +137,10 @@ class Analysis:
         settings = settings or self._lafita.defaults
         return self._lafita.detector.trace(self.maps(settings), settings)
 
-    def read(self, settings: Settings | None = None, trace: Trace | None = None) -> Result:
-        """Read the regions that `settings` find. Pass their `trace` if you already have it."""
+    def read(self, settings: Settings | None = None) -> Result:
+        """Read the regions that `settings` find."""
         settings = settings or self._lafita.defaults
-        regions = (trace or self.trace(settings)).regions
+        regions = self.trace(settings).regions
         recogniser = self._recognisers[settings.reader]
         if settings.straighten:
             read = recogniser.realign(recogniser.read(regions))

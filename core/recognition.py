@@ -14,9 +14,9 @@ from .runtime.models import Reader
 from .settings import ReaderName
 from .strips import TALL, Strip, cut, fit_along, join_strips
 from .text.decoding import Reading
-from .text.lexicon import rank
+from .text.lexicon import frequency, rank
 from .text.lines import close_pairs
-from .text.scripts import NON_JOINING
+from .text.scripts import NON_JOINING, has_latin
 
 MARGIN = (0.03, 0.06)
 """Context around a detected outline, along and across, in heights."""
@@ -27,6 +27,9 @@ ALIGNED = 0.985
 """The cosine of ten degrees."""
 TOUCHING = 0.3
 """Regions nearer than this many heights may be pieces of one word."""
+JOINING_ROUNDS = 3
+RARE = 3.5
+"""A Zipf frequency. A rarer Latin word may be a piece of another."""
 MAX_REMEMBERED = 5000
 
 UPRIGHT, DOWNWARD, UPSIDE_DOWN, UPWARD = range(4)
@@ -101,7 +104,15 @@ class Recogniser:
         return list(better.values())
 
     def rejoin(self, found: Sequence[Found]) -> list[Found]:
-        """Merge touching regions that read as one word: Arabic words have gaps inside them."""
+        """Merge touching regions that read as one word: Arabic words have gaps inside them, and
+        large or spaced letters have gaps between them."""
+        for _ in range(JOINING_ROUNDS):
+            before, found = len(found), self._join_pairs(found)
+            if len(found) == before:
+                break
+        return list(found)
+
+    def _join_pairs(self, found: Sequence[Found]) -> list[Found]:
         pairs = [
             pair
             for pair in close_pairs([item.strip for item in found], TOUCHING)
@@ -152,8 +163,12 @@ def split_at_spaces(strip: Strip, reading: Reading, beam_search: bool) -> list[P
 
 
 def _may_be_one_word(left: Reading, right: Reading) -> bool:
-    """The right-hand part ends in a letter that leaves a gap after it, or a part is doubtful."""
-    return right.visual[:1] in NON_JOINING or min(left.per_character, right.per_character) < SURE
+    """The right-hand part ends in a letter that leaves a gap after it, or a part is in doubt."""
+    return right.visual[:1] in NON_JOINING or any(
+        part.per_character < SURE
+        or (has_latin(part.visual) and (len(part.visual) < 3 or frequency(part.visual) < RARE))
+        for part in (left, right)
+    )
 
 
 def _is_whole(both: Reading, left: Reading, right: Reading) -> bool:

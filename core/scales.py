@@ -3,7 +3,6 @@
 import math
 from collections.abc import Collection, Iterable
 from dataclasses import replace
-from functools import cache
 from itertools import product
 
 import cv2
@@ -44,7 +43,6 @@ def detect(
     if input_size:
         return detector.maps(pixels, names, _size(size, input_size / min(size), MAX_FIXED_PIXELS))
 
-    @cache
     def regions(name: DetectorName, maps: Maps) -> tuple[Region, ...]:
         return detector.trace(maps, Settings(detector=name)).regions
 
@@ -143,6 +141,6 @@ def _keep(fine: Maps, coarse: Maps, words: Iterable[Region]) -> Maps:
         fill(taken, region.strip.padded(0.15, 0.05).polygon / fine.cell_wh, 1)
     if not taken.any():
         return fine
-    merged = _enlarged(coarse, (taken.shape[1], taken.shape[0])).values
+    merged = _enlarged(coarse, (len(taken[0]), len(taken))).values
     np.copyto(merged, fine.values, where=taken == 0)
     return replace(fine, values=merged)

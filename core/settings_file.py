@@ -44,7 +44,7 @@ def changed(settings: Settings, values: Mapping[str, Any]) -> Settings:
 
 
 def _flatten(table: Mapping[str, Any]) -> dict[str, Any]:
-    flat = {}
+    flat: dict[str, Any] = {}
     for name, value in table.items():
         inner = value.items() if isinstance(value, dict) else None
         flat |= {name: value} if inner is None else {f"{name}.{k}": v for k, v in inner}

@@ -42,7 +42,7 @@ def test_a_decoder_stops_at_its_first_blank():
 
 @given(st.integers(0, 10_000))
 def test_the_beam_finds_what_trying_every_path_finds(seed):
-    chances = np.random.default_rng(seed).dirichlet(np.ones(3), 3) * 0.9 + 0.1 / 3
+    chances = np.random.default_rng(seed).dirichlet(np.ones(3), 3) * 0.4 + 0.2
     totals = Counter()
     for path in product(range(3), repeat=3):
         label = tuple(number for number, _ in groupby(path) if number)

@@ -27,7 +27,7 @@ def answer_html(answer: Answer, others: Iterable[str], crop: Pixels) -> str:
     if (first := to_logical(reading.visual)) != answer.text:
         facts += f" · first read as {word_html(first)}"
     parts = [f'<p class="said">{said}</p><p class="facts">{facts}</p>']
-    if alternatives := [a for a in answer.alternatives if a[1] >= 0.005][:MOST_ALTERNATIVES]:
+    if alternatives := answer.alternatives[:MOST_ALTERNATIVES]:
         rows = (
             f"<tr><th>{word_html(text)}</th>{_meter(chance)}</tr>" for text, chance in alternatives
         )

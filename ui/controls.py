@@ -98,7 +98,7 @@ def control(name: str, label: str | None = None, **options: Any) -> None:
     elif leaf == "embedding_ratio":
         st.select_slider(label, sorted({*_RATIOS, value}), format_func="{}×".format, **options)
     else:
-        kind = type(spec.default)
+        kind: Any = type(spec.default)
         low, high = map(kind, spec.metadata["range"])
         st.slider(label, low, high, step=1 if kind is int else 0.05, **options)
 

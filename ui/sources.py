@@ -7,6 +7,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
@@ -114,8 +115,8 @@ def _take(given: _Given, files: list[tuple[str, UploadedFile]]) -> None:
         else:
             given.photos.append(Photo(file.file_id, name, file.getvalue()))
             given.sample = None
-        if context := get_script_run_ctx():  # Streamlit's copy would outlive a removed photo.
-            context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
+        context: Any = get_script_run_ctx()  # Streamlit's copy would outlive a removed photo.
+        context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
 
 
 def _remove_all(given: _Given) -> None:

@@ -103,7 +103,8 @@ class Viewer:
             for group in panel.shapes
             for i, polygon in enumerate(group.polygons)
         ]
-        data = {"view": self._view, "size": self._size, "title": title, "values": values}
+        data: dict[str, Any] = {"view": self._view, "size": self._size}
+        data |= {"title": title, "values": values}
         data |= {"layer": panel.layer, "photo": panel.photo, "note": panel.note}
         data |= {"key": key, "shapes": shapes, "probes": [asdict(item) for item in panel.probes]}
         data |= {"player": panel.player and asdict(panel.player), "clickable": panel.clickable}

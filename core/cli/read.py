@@ -50,8 +50,8 @@ def run(args: argparse.Namespace) -> int:
     for path, pending in zip(paths, started, strict=True):
         outcome: Result | ImageError
         try:
-            outcome = pending.result()
-            if not outcome.lines:
+            outcome = result = pending.result()
+            if not result.lines:
                 tqdm.write(f"{path}: no text found", sys.stderr)
         except ImageError as error:
             outcome, status = error, 1

@@ -59,10 +59,8 @@ def score(lafita: Lafita, rows: list[Row], photos: Iterable[LabelledPhoto]) -> N
     for photo in photos:
         analysis = lafita.analyse(load_named(photo.path))
         for row in rows:
-            trace = analysis.trace(row.settings)
-            row.outlines.add(unread_predictions(trace), photo.labels)
-            result = analysis.read(row.settings, trace)
-            row.read.add(predictions(result, photo.whole_lines), photo.labels)
+            row.outlines.add(unread_predictions(analysis.trace(row.settings)), photo.labels)
+            row.read.add(predictions(analysis.read(row.settings), photo.whole_lines), photo.labels)
 
 
 def markdown_table(rows: Iterable[Row]) -> str:

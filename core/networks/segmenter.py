@@ -48,7 +48,8 @@ class PyramidPooling(nn.Module):
     def forward(self, x: Tensor) -> tuple[Tensor, Tensor]:
         """The pooled features, and each level's channel weights, (N, levels, channels)."""
         parts, weights = [x], []
-        for bins, (reduce, rectify, *attention) in zip(BINS, self.levels, strict=True):
+        for bins, level in zip(BINS, self.levels, strict=True):
+            reduce, rectify, *attention = level.children()
             if self.whole_bins:
                 pooled = rectify(reduce(F.adaptive_avg_pool2d(x, bins)))
             else:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 from typing import TypeAlias, cast
+from weakref import WeakKeyDictionary
 
 import cv2
 import numpy as np
@@ -13,7 +14,7 @@ from ..errors import LafitaError
 from ..images import resize
 from ..postprocess import boundary, pan
 from ..postprocess.trace import Maps, Trace
-from ..settings import DetectorName, ReaderName, Settings
+from ..settings import DetectorName, OutlineSettings, ReaderName, Settings
 from ..strips import Strip
 from ..text.charset import BLANK, Charset
 from ..text.decoding import Reading, decode_ctc, decode_steps
@@ -51,6 +52,7 @@ class Detector:
     def __init__(self, folder: Path, device: str, compiled: bool) -> None:
         self.card, self._run = _load(folder, "detector", device, compiled)
         self.architecture = cast(DetectorArchitecture, architecture_of(self.card))
+        self._traces: WeakKeyDictionary[Maps, tuple[OutlineSettings, Trace]] = WeakKeyDictionary()
 
     def maps(
         self, pixels: Pixels, names: Collection[DetectorName], size_wh: tuple[int, int]
@@ -82,7 +84,14 @@ class Detector:
         return tuple(levels) if self.architecture.attention else ()
 
     def trace(self, maps: Maps, settings: Settings) -> Trace:
-        """Post-process maps from the decoder that `settings` names."""
+        """Post-process maps from the decoder that `settings` names. Their last trace is kept."""
+        own = getattr(settings, settings.detector)
+        last = self._traces.get(maps)
+        if not last or last[0] != own:
+            last = self._traces[maps] = (own, self._post_process(maps, settings))
+        return last[1]
+
+    def _post_process(self, maps: Maps, settings: Settings) -> Trace:
         if settings.detector == "pan":
             return pan.find_regions(maps, settings.pan)
         rim, pixels = self.architecture.rim, self.architecture.rim_pixels

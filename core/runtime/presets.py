@@ -22,6 +22,11 @@ def _segmenter(**choices: bool) -> Preset:
     return Preset("detector", architecture | sizes | choices, 1e-4, note)
 
 
+def _narrow_segmenter(attention: bool) -> Preset:
+    note = "The shipped detector's segmenter, without PAN++ beside it."
+    return Preset("detector", {"decoders": ("boundary",), "attention": attention}, 1e-3, note)
+
+
 def _pan(backbone: str, size: int, ratio: float) -> Preset:
     architecture = {"decoders": ("pan",), "backbone": backbone, "crop": size, "paper_losses": True}
     sizes = {"pan_width": 128, "pan_level_width": 128, "kernel_ratio": ratio, "max_inset": 20}
@@ -37,6 +42,8 @@ PRESETS = {
     "segmenter-resnet50": _segmenter(),
     "segmenter-resnet50-no-attention": _segmenter(attention=False),
     "segmenter-resnet50-literal-attention": _segmenter(literal_attention=True),
+    "segmenter-narrow": _narrow_segmenter(attention=True),
+    "segmenter-narrow-no-attention": _narrow_segmenter(attention=False),
 } | {
     f"pan-{name}-{size}-{ratio}": _pan(backbone, size, ratio)
     for (name, backbone), size, ratio in product(_BACKBONES.items(), (736, 896), (0.5, 0.7))

@@ -52,17 +52,18 @@ def rank(guesses: Sequence[Guess]) -> list[Guess]:
     if len(guesses) == 1 or not is_word(first.text):
         return [first, *sorted(guesses[1:], key=lambda guess: -guess.probability)]
 
-    def favour(text: str) -> float:
-        zipf = frequency(word_to_logical(text)) if is_word(text) else UNLISTED
-        return math.exp(WEIGHT * (zipf - UNLISTED))
-
-    weights = [guess.probability * favour(guess.text) for guess in guesses]
+    weights = [guess.probability * _favour(guess.text) for guess in guesses]
     total = sum(weights) + max(1 - sum(guess.probability for guess in guesses), 0)
-    allowed = [is_word(text) and chance >= SUPPORT * first.probability for text, chance in guesses]
+    least = SUPPORT * first.probability
     order = sorted(range(len(guesses)), key=lambda i: -weights[i])
-    best = next(i for i in order if allowed[i])
+    best = next(i for i in order if guesses[i].probability >= least and is_word(guesses[i].text))
     order.remove(best)
     return [Guess(guesses[i].text, weights[i] / total) for i in (best, *order)]
+
+
+def _favour(visual: str) -> float:
+    zipf = frequency(word_to_logical(visual)) if is_word(visual) else UNLISTED
+    return math.exp(WEIGHT * (zipf - UNLISTED))
 
 
 @cache

@@ -37,4 +37,4 @@ def to_arabic_digits(text: str) -> str:
 def fold(text: str) -> str:
     """The form that scores compare: lower-case letters and ASCII digits, and nothing else."""
     text = unicodedata.normalize("NFKC", text).casefold().translate(_TO_ASCII_DIGITS)
-    return "".join(char for char in text if char.isalnum() and char != TATWEEL)
+    return "".join(filter(str.isalnum, text)).replace(TATWEEL, "")

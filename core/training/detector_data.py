@@ -67,7 +67,10 @@ def random_crop(
     if words and rng.random() < 0.76:
         word = words[rng.integers(len(words))].polygon
         word_height = max(thickness(word), 4)
-        scale = float(np.clip(scale * word_height, *WORD_HEIGHTS)) / word_height
+        wanted = scale * word_height
+        if rng.random() < 0.12:  # Large letters have wide gaps, at which words tend to break.
+            wanted = max(wanted, min(rng.uniform(50, 120), 2.5 * word_height))
+        scale = float(np.clip(wanted, *WORD_HEIGHTS)) / word_height
         centre = word.mean(0) + rng.uniform(-0.35, 0.35, 2) * side / scale
     else:
         if rng.random() < 0.3:  # Large words are looked for from further off, among everything.

@@ -38,7 +38,7 @@ class Run:
 
     @cached_property
     def result(self) -> Result:
-        return self.analysis.read(self.settings, self.trace)
+        return self.analysis.read(self.settings)
 
     def cells_in(self, polygons: Iterable[Polygon]) -> Mask:
         canvas = np.zeros(self.maps.values.shape[1:], np.uint8)

@@ -29,32 +29,41 @@ def render_document(materials: Materials, side: int, rng: Generator) -> tuple[Pi
     while top < side - body:
         heading = rng.random() < 0.25
         em = body * (rng.uniform(1.2, 1.8) if heading else 1)
-        pitch, margin = round(em * rng.uniform(1.15, 1.8)), round(em * rng.uniform(1.6, 3))
-        rows = 1 if heading else int(rng.integers(1, 6))
-        band = canvas[top : top + rows * pitch + round(em / 2)]
+        rows, listed = 1 if heading else int(rng.integers(1, 6)), screen and rng.random() < 0.4
+        block = _paragraph(materials, arabic != (rng.random() < 0.15), em, rows, listed, side, rng)
+        band = canvas[top : top + len(block.ink)]
         if screen and rng.random() < 0.3:
-            band[:, margin // 4 : -margin // 4] = random_colour(rng)
-        colour = contrasting(band[0, side // 2], rng, 110)
-        listed, ruled = screen and rng.random() < 0.4, rng.random() < 0.2
-        script = arabic != (rng.random() < 0.15)
-        style, ink = None, np.zeros(canvas.shape[:2], np.uint8)
-        for row in range(rows):
-            most = max(2, int(side / (3.6 * em)))
-            length = int(rng.integers(1, most)) if heading or listed else most
-            if style is None:
-                style = Style(
-                    materials.line(script, length, rng)[2].face, space=rng.uniform(0.25, 0.45)
-                )
-            line = scaled(materials.line(script, length, rng, style)[1], *(em / style.size,) * 2)
-            y = top + row * pitch + round(em / 4)
-            words += _set(ink, line, side - margin - line.ink.shape[1] if script else margin, y)
-            if listed:
-                _draw_icon(ink, (side - margin / 2 if script else margin / 2, y + em / 2), em, rng)
-            if ruled:
-                ink[y - 3 : y - 2, margin // 2 : -margin // 2] = 130
-        canvas = mix(canvas, flat(colour, (side, side)), ink.astype(np.float32) / 255)
-        top += len(band) + int(rng.integers(0, em))
+            band[:, 8:-8] = random_colour(rng)
+        colour = flat(contrasting(band[0, side // 2], rng, 110), (side, len(band)))
+        band[:] = mix(band, colour, block.ink[: len(band)].astype(np.float32) / 255)
+        words += [replace(word, polygon=word.polygon + (0, top)) for word in block.words]
+        top += len(band) + int(rng.random() * em)
     return canvas if screen else photograph(canvas, rng, blur=0.9), words
+
+
+def _paragraph(
+    materials: Materials,
+    arabic: bool,
+    em: float,
+    rows: int,
+    listed: bool,
+    side: int,
+    rng: Generator,
+) -> Lettering:
+    """Lines in one face, `side` pixels wide. A list has short lines, each with an icon."""
+    pitch, margin = round(em * rng.uniform(1.15, 1.8)), round(em * rng.uniform(1.6, 3))
+    most, ruled = max(2, int(side / (3.6 * em))), rng.random() < 0.2
+    style = Style(materials.line(arabic, 1, rng)[2].face, space=rng.uniform(0.25, 0.45))
+    ink, words = np.zeros((rows * pitch + round(em), side), np.uint8), []
+    for y in range(round(em / 4), rows * pitch, pitch):
+        length = int(rng.integers(1, most)) if listed or rows == 1 else most
+        line = scaled(materials.line(arabic, length, rng, style)[1], *(em / style.size,) * 2)
+        words += _set(ink, line, side - margin - line.ink.shape[1] if arabic else margin, y)
+        if listed:
+            _draw_icon(ink, (side - margin / 2 if arabic else margin / 2, y + em / 2), em, rng)
+        if ruled:
+            ink[y - 3, margin // 2 : -margin // 2] = 130
+    return Lettering(ink, tuple(words))
 
 
 def _set(ink: Array, line: Lettering, x: int, y: int) -> list[Label]:

@@ -36,7 +36,9 @@ def choose_faces(materials: Materials, seed: int) -> list[Face]:
 
 def render_iyad(materials: Materials, seed: int, index: int) -> tuple[Pixels, tuple[str, ...]]:
     """A picture, and its values for `COLUMNS` after the first. Words and sentences alternate."""
-    number, font, background = np.unravel_index(index, (index + 1, FONTS, len(BACKGROUNDS)))
+    number, font, background = map(
+        int, np.unravel_index(index, (index + 1, FONTS, len(BACKGROUNDS)))
+    )
     wording, rng = np.random.default_rng([seed, number, 1]), np.random.default_rng([seed, index])
     length = wording.integers(3, 8) if number % 2 else 1
     text = " ".join(materials.vocabulary.plain_arabic(wording) for _ in range(length))
