@@ -17,6 +17,7 @@ from .images import rescale
 from .results import Result, Word
 from .strips import Strip
 from .text.order import to_visual
+from .text.scripts import UNREAD
 
 FONT = Path(__file__).with_name("fonts") / "Vazirmatn-Medium.ttf"
 PICTURE_SIDES = (1200, 2400)
@@ -64,7 +65,7 @@ def to_jpeg(pixels: Pixels, quality: int = 90) -> bytes:
 
 
 def _write(page: Pixels, word: Word, strip: Strip) -> None:
-    text = drawable(word.text)
+    text = drawable(word.text.replace(UNREAD, "[unread]"))
     start, end = strip.spine[[0, -1]]
     size = min(0.8 * strip.height, 95 * strip.length / max(drawing_font(100).getlength(text), 1))
     font = drawing_font(int(np.clip(size, 11, 400)))

@@ -10,14 +10,15 @@ from .arrays import Pixels
 from .errors import LafitaError
 from .geometry import box
 from .images import ImageSource, load_image
-from .layout import PlacedWord, arrange, make_line
+from .layout import arrange, make_line
 from .postprocess.trace import Maps, Region, Trace
-from .recognition import Recogniser, is_text, split_at_spaces
+from .recognition import Recogniser, split_at_spaces
 from .results import Result
 from .runtime.cards import SHIPPED_WEIGHTS, ModelName, card_path, weights_path
 from .runtime.device_names import device_name
 from .runtime.models import Detector, Reader
 from .scales import detect
+from .screening import screen
 from .settings import DEFAULTS, READERS, DetectorName, ReaderName, Settings
 from .strips import Strip
 from .text.language_model import DISCRIMINATOR, GENERATOR, LanguageModel
@@ -146,12 +147,6 @@ class Analysis:
             read = recogniser.realign(recogniser.read(regions))
         else:
             read = recogniser.read([replace(r, strip=r.strip.boxed()) for r in regions])
-        words, left_out = [], []
-        for found in recogniser.rejoin(read):
-            strip, reading, _ = found
-            if is_text(found, settings.min_confidence):
-                words += split_at_spaces(strip, reading, settings.beam_search)
-            else:
-                left_out.append(PlacedWord(strip, reading.visual, reading.probability))
+        words, left_out = screen(recogniser.rejoin(read), settings)
         result = arrange(words, (self.pixels.shape[1], self.pixels.shape[0]), left_out)
         return self._lafita.revised(result, settings)

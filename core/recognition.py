@@ -16,7 +16,7 @@ from .strips import TALL, Strip, cut, fit_along, join_strips
 from .text.decoding import Reading
 from .text.lexicon import frequency, rank
 from .text.lines import close_pairs
-from .text.scripts import NON_JOINING, has_latin
+from .text.scripts import NON_JOINING, UNREAD, has_latin
 
 MARGIN = (0.03, 0.06)
 """Context around a detected outline, along and across, in heights."""
@@ -147,11 +147,6 @@ class Recogniser:
         return [known[key] for key in keys]
 
 
-def is_text(found: Found, min_confidence: float) -> bool:
-    reading = found.reading
-    return bool(reading.visual.strip()) and reading.per_character >= min_confidence
-
-
 def split_at_spaces(strip: Strip, reading: Reading, beam_search: bool) -> list[PlacedWord]:
     """The words in a region, from left to right; a detector at times joins close neighbours."""
     words = []
@@ -197,7 +192,8 @@ def _can_turn(strip: Strip, way: int) -> bool:
 
 
 def _other_ways(strip: Strip, upright: Reading) -> list[int]:
-    ways = [UPSIDE_DOWN] if upright.per_character < SURE else []
+    # A word that is upside down can pass for another script.
+    ways = [UPSIDE_DOWN] if upright.per_character < SURE or UNREAD in upright.visual else []
     if strip.height > TALL * strip.length and _can_turn(strip, DOWNWARD):
         ways += [DOWNWARD, UPWARD]
     return ways
@@ -209,6 +205,7 @@ def _best_way(readings: dict[int, Reading], usual: int) -> int:
     def merit(way: int) -> float:
         reading = readings[way]
         evidence = reading.per_character**4 * min(len(reading.visual), 4) ** 0.5
+        evidence *= 0.5 if UNREAD in reading.visual else 1
         if way == (usual if usual in readings else UPRIGHT):
             return 1.5 * evidence
         convincing = reading.per_character > SURE and len(reading.visual) > 2

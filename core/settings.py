@@ -48,12 +48,19 @@ class OutlineSettings(_Checked):
     """The least mean probability of text in a region."""
     min_area: int = _between(0, 200, 10)
     """Map cells."""
+    sure_score: float = _between(0, 1, 0.8)
+    """A region with this score stays, marked as unread, even if the reader cannot read it."""
     polygons: bool = True
     """Follow curved text; otherwise every outline is a rotated rectangle."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class BoundarySettings(OutlineSettings):
+    # Its scores are of a word's inside alone, so they run higher; and specks grow a rim.
+    min_score: float = _between(0, 1, 0.8)
+    min_area: int = _between(0, 200, 30)
+    sure_score: float = _between(0, 1, 0.9)
+
     split: bool = True
     """Keep boundaries apart from text; otherwise they count as text."""
     boundary_weight: float = _between(0.25, 4, 1.0)
@@ -83,7 +90,7 @@ class PanSettings(OutlineSettings):
     aggregate: bool = True
     """Grow kernels through the text map."""
     embedding_test: bool = True
-    embedding_distance: float = _between(0.5, 6, 3.0)
+    embedding_distance: float = _between(0.5, 6, 1.5)
     """A kernel refuses a cell whose embedding is further than this from its own."""
     embedding_ratio: int = _between(1, 1024, 1)
     """Test only kernels that share a patch of text with one this many times larger or smaller."""
@@ -91,12 +98,12 @@ class PanSettings(OutlineSettings):
 
 @dataclass(frozen=True)
 class Settings(_Checked):
-    detector: DetectorName = _one_of(DETECTORS, "pan")
+    detector: DetectorName = _one_of(DETECTORS, "boundary")
     reader: ReaderName = _one_of(READERS, "ctc")
     boundary: BoundarySettings = BoundarySettings()
     pan: PanSettings = PanSettings()
-    min_confidence: float = _between(0, 1, 0.6)
-    """Leave out words of whose letters the reader is, on average, less sure than this."""
+    min_confidence: float = _between(0, 1, 0.5)
+    """A word is not read if the reader is, on average, less sure of its letters than this."""
     input_size: int | None = _one_of((None, *INPUT_SIZES), None)
     """The photo's shorter side as the detector sees it. None chooses by the size of the text."""
     beam_search: bool = True

@@ -4,7 +4,7 @@
 #
 #   LAFITA_DATA=FOLDER recipes/train_all.sh MINUTES [OUT]
 #
-# Run it again to resume. FONTS, WORDS and SCENES set the font folder and the synthetic counts.
+# Run it again to resume. FONTS, WORDS, SCENES and NEGATIVES set the font folder and counts.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 minutes=${1:?give the minutes to train for}
@@ -16,11 +16,12 @@ render() {
   [ -d "synthetic/$1" ] && return
   rm -rf "synthetic/$1.partial"
   lafita synth "$1" "synthetic/$1.partial" --count "$2" --seed "$RANDOM" ${FONTS:+--fonts "$FONTS"} \
-    --photos "$LAFITA_DATA/evarest/train" --photos "$LAFITA_DATA/total-text/train"
+    --photos "$LAFITA_DATA/evarest/train" --photos "$LAFITA_DATA/total-text/train" "${@:3}"
   mv "synthetic/$1.partial" "synthetic/$1"
 }
 render words "${WORDS:-800000}"
 render scenes "${SCENES:-4000}"
+render negatives "${NEGATIVES:-3000}" --photos "$LAFITA_DATA/td500/train"
 
 threads=$(( ($(getconf _NPROCESSORS_ONLN) + 1) / 2 ))
 runs=()

@@ -116,7 +116,7 @@ def test_unsplit_text_is_not_grown_by_a_rim_that_it_still_has():
 def test_rejected_regions_keep_their_outline_and_reason():
     classes = two_words()
     classes[27:29, 1:3] = 1
-    trace = segmenter_trace(classes, regrow=False, min_score=1.0)
+    trace = segmenter_trace(classes, regrow=False, min_score=1.0, min_area=10)
     assert trace.regions == ()
     assert [item.reason for item in trace.rejected] == [
         *["text score 0.99, under 1.00"] * 2,

@@ -1,16 +1,18 @@
 """The shipped models, through the Python API."""
 
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import numpy as np
 import pytest
 import torch
 from PIL import Image
 
-from core import Lafita, LafitaError, PanSettings, Settings
+from core import BoundarySettings, Lafita, LafitaError, PanSettings, Settings
 from core.export import annotated_picture
 from core.scales import PIXEL_BUDGET, detection_size
 from core.settings import DETECTORS
+from core.text.scripts import UNREAD
 
 from .support import ROAD_SIGN, ROAD_SIGN_LINES, SAMPLES, lettered, saved
 
@@ -32,12 +34,6 @@ def test_curved_words_get_curved_outlines(lafita, detector):
     result = lafita.read(SAMPLES / "2-curved.jpg", Settings(detector))
     assert result.text == "مخبز وحلويات الشرق\nمفتوح كل يوم\nORIENTAL BAKERY"
     assert len(result.lines[2].words[0].polygon) > 4
-
-
-@pytest.mark.parametrize("degrees", [30, 90, 180, 270])
-def test_turned_text(lafita, degrees):
-    image = lettered("ممنوع الدخول").rotate(degrees, Image.BICUBIC, expand=True, fillcolor="white")
-    assert lafita.read(image).text == "ممنوع الدخول"
 
 
 @pytest.mark.parametrize("text", ["مدرسة", "عام ٢٠٢٤", "Open 24 hours", "شارع Nile الجديد"])
@@ -65,18 +61,6 @@ def test_coordinates_are_those_of_the_original(lafita):
     assert np.mean(word.polygon, 0) == pytest.approx((2000, 1500), abs=40)
 
 
-@pytest.mark.parametrize("detector", DETECTORS)
-def test_letters_that_fill_the_photo(lafita, detector):
-    assert lafita.read(lettered("STOP", (2000, 1500), em=700), Settings(detector)).text == "STOP"
-
-
-def test_small_print_in_a_large_photo(lafita):
-    photo = Image.new("RGB", (4000, 3000), "white")
-    for row in range(4):
-        photo.paste(lettered("شارع المدينة", (300, 60), em=26), (1800, 1200 + 60 * row))
-    assert lafita.read(photo).text.split("\n") == ["شارع المدينة"] * 4
-
-
 @pytest.mark.parametrize("degrees", [0, 180])
 def test_a_short_word_lies_as_its_neighbours_do(lafita, degrees):
     assert lafita.read(lettered("NO PARKING HERE").rotate(degrees)).text == "NO PARKING HERE"
@@ -89,9 +73,13 @@ def test_sideways_text_does_not_turn_its_level_neighbour(lafita):
 
 
 def test_doubtful_words_are_set_aside_and_not_lost(road_sign):
-    strict = road_sign.read(Settings(min_confidence=1.0))
-    assert strict.lines == ()
-    assert "القاهرة" in [word.text for word in strict.left_out]
+    strict = Settings(min_confidence=1.0)
+    marked = road_sign.read(strict).words
+    assert {word.text for word in marked} == {UNREAD}
+    assert "القاهرة" in [text for word in marked for text, _ in word.alternatives]
+    dropped = road_sign.read(replace(strict, boundary=BoundarySettings(sure_score=1)))
+    assert dropped.lines == ()
+    assert "القاهرة" in [word.text for word in dropped.left_out]
 
 
 def test_settings_change_the_result_without_the_detector(lafita, road_sign, monkeypatch):

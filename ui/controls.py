@@ -44,6 +44,7 @@ LABELS = {
     "filter": "Filter regions",
     "min_score": "Lowest text score",
     "min_area": "Smallest region, in cells",
+    "sure_score": "Keep as unread from a text score of",
     "polygons": "Trace polygons",
 }
 _RATIOS = (1, 2, 4, 16, 64, 256, 1024)

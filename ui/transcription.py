@@ -9,7 +9,7 @@ from core.arrays import Pixels
 from core.recognition import MARGIN
 from core.strips import Strip, cut
 from core.text.order import STOPS, split_runs
-from core.text.scripts import has_arabic, has_latin
+from core.text.scripts import UNREAD, has_arabic, has_latin
 
 from .pictures import jpeg
 
@@ -29,7 +29,10 @@ def transcription_html(result: Result, pixels: Pixels) -> str:
     if result.lines:
         parts += ['<ol class="lines">']
         parts += [f'<li><p dir="{x.direction}">{line_html(x)}</p></li>' for x in result.lines]
-        parts += ["</ol><h4>Each word, and how sure the reader is</h4><ol>"]
+        parts += ["</ol>"]
+        if UNREAD in result.text:
+            parts += [f'<p class="purpose">{UNREAD} marks writing that Lafita cannot read.</p>']
+        parts += ["<h4>Each word, and how sure the reader is</h4><ol>"]
         parts += [f"<li>{cards(line.words, line.direction)}</li>" for line in result.lines]
         parts += ["</ol>"]
     if guesses := tuple(word for word in result.left_out if word.text):

@@ -91,5 +91,6 @@ LAST_STEPS = (
         "After reading",
         "The reader then splits regions at spaces, joins broken words and drops what is not text.",
         _result,
+        parameters=("sure_score",),
     ),
 )
