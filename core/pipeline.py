@@ -11,6 +11,7 @@ from .errors import LafitaError
 from .geometry import box
 from .images import ImageSource, load_image
 from .layout import arrange, make_line
+from .mending import mend
 from .postprocess.trace import Maps, Region, Trace
 from .recognition import Recogniser, split_at_spaces
 from .results import Result
@@ -144,9 +145,9 @@ class Analysis:
         regions = self.trace(settings).regions
         recogniser = self._recognisers[settings.reader]
         if settings.straighten:
-            read = recogniser.realign(recogniser.read(regions))
+            read = mend(recogniser, recogniser.read(regions))
         else:
             read = recogniser.read([replace(r, strip=r.strip.boxed()) for r in regions])
-        words, left_out = screen(recogniser.rejoin(read), settings)
+        words, left_out = screen(read, settings)
         result = arrange(words, (self.pixels.shape[1], self.pixels.shape[0]), left_out)
         return self._lafita.revised(result, settings)

@@ -1,35 +1,23 @@
-"""Reads regions: straightens each, finds which way up it is, and mends word breaks."""
+"""Reads regions: straightens each, and finds which way up it is."""
 
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
-
-import numpy as np
-import shapely
 
 from .arrays import Pixels
 from .layout import PlacedWord
 from .postprocess.trace import Region
 from .runtime.models import Reader
 from .settings import ReaderName
-from .strips import TALL, Strip, cut, fit_along, join_strips
+from .strips import TALL, Strip, cut
 from .text.decoding import Reading
-from .text.lexicon import frequency, rank
-from .text.lines import close_pairs
-from .text.scripts import NON_JOINING, UNREAD, has_latin
+from .text.lexicon import rank
+from .text.scripts import UNREAD
 
 MARGIN = (0.03, 0.06)
 """Context around a detected outline, along and across, in heights."""
 SURE = 0.8
 """A probability for each character. Below it, a word is also tried upside down."""
-CONFIDENT = 0.95
-ALIGNED = 0.985
-"""The cosine of ten degrees."""
-TOUCHING = 0.3
-"""Regions nearer than this many heights may be pieces of one word."""
-JOINING_ROUNDS = 3
-RARE = 3.5
-"""A Zipf frequency. A rarer Latin word may be a piece of another."""
 MAX_REMEMBERED = 5000
 
 UPRIGHT, DOWNWARD, UPSIDE_DOWN, UPWARD = range(4)
@@ -56,10 +44,10 @@ class Recogniser:
         NO upside down is ON, so a short word lies the way that most of the picture's text does.
         """
         strips = [region.strip for region in regions]
-        tried = [{UPRIGHT: reading} for reading in self._read(strips)]
+        tried = [{UPRIGHT: reading} for reading in self.as_they_lie(strips)]
 
         def also_try(wanted: list[tuple[int, int]]) -> None:
-            readings = self._read([_turn(strips[i], way) for i, way in wanted])
+            readings = self.as_they_lie([_turn(strips[i], way) for i, way in wanted])
             for (i, way), reading in zip(wanted, readings, strict=True):
                 tried[i][way] = reading
 
@@ -79,61 +67,7 @@ class Recogniser:
             for region, readings, way in zip(regions, tried, ways, strict=True)
         ]
 
-    def realign(self, found: Sequence[Found]) -> list[Found]:
-        """Try each short, doubtful word at the angle of the long, sure one that ends nearest it.
-
-        A short word's outline is too round to show which way it runs.
-        """
-        guides = [f.strip for f in found if f.reading.per_character > SURE and _is_long(f.strip)]
-        if not guides:
-            return list(found)
-        ends = np.concatenate([strip.spine[[0, -1]] for strip in guides])
-        headings = np.concatenate([np.diff(strip.spine, axis=0)[[0, -1]] for strip in guides])
-        headings /= np.linalg.norm(headings, axis=1, keepdims=True) + 1e-9
-        tree, trials = shapely.STRtree(shapely.points(ends)), {}
-        for i, (strip, reading, region) in enumerate(found):
-            if reading.per_character < CONFIDENT and not _is_long(strip):
-                centre, own = shapely.Point(strip.spine.mean(0)), strip.spine[-1] - strip.spine[0]
-                for end in tree.query_nearest(centre, 3 * strip.height, all_matches=False):
-                    if headings[end] @ own < ALIGNED * np.linalg.norm(own):
-                        trials[i] = fit_along(region.outline, headings[end])
-        better = dict(enumerate(found))
-        for (i, strip), reading in zip(trials.items(), self._read([*trials.values()]), strict=True):
-            if reading.per_character > found[i].reading.per_character:
-                better[i] = Found(strip, reading, found[i].region)
-        return list(better.values())
-
-    def rejoin(self, found: Sequence[Found]) -> list[Found]:
-        """Merge touching regions that read as one word: Arabic words have gaps inside them, and
-        large or spaced letters have gaps between them."""
-        for _ in range(JOINING_ROUNDS):
-            before, found = len(found), self._join_pairs(found)
-            if len(found) == before:
-                break
-        return list(found)
-
-    def _join_pairs(self, found: Sequence[Found]) -> list[Found]:
-        pairs = [
-            pair
-            for pair in close_pairs([item.strip for item in found], TOUCHING)
-            if _may_be_one_word(*(found[i].reading for i in pair))
-        ]
-        strips = [join_strips([found[i].strip for i in pair]) for pair in pairs]
-        joins = sorted(
-            zip(pairs, strips, self._read(strips), strict=True), key=lambda j: -j[2].per_character
-        )
-        apart, joined = dict(enumerate(found)), []
-        for (left, right), strip, reading in joins:
-            if (
-                left in apart
-                and right in apart
-                and _is_whole(reading, found[left].reading, found[right].reading)
-            ):
-                parts = (apart.pop(left).region, apart.pop(right).region)
-                joined.append(Found(strip, reading, max(parts, key=lambda part: part.score)))
-        return [*apart.values(), *joined]
-
-    def _read(self, strips: Sequence[Strip]) -> list[Reading]:
+    def as_they_lie(self, strips: Sequence[Strip]) -> list[Reading]:
         known = self._readings if len(self._readings) < MAX_REMEMBERED else {}
         keys = [strip.polygon.tobytes() for strip in strips]
         new = {
@@ -155,29 +89,6 @@ def split_at_spaces(strip: Strip, reading: Reading, beam_search: bool) -> list[P
         best, *others = rank(guesses)
         words.append(PlacedWord(part, *best, tuple(others)))
     return words
-
-
-def _may_be_one_word(left: Reading, right: Reading) -> bool:
-    """The right-hand part ends in a letter that leaves a gap after it, or a part is in doubt."""
-    return right.visual[:1] in NON_JOINING or any(
-        part.per_character < SURE
-        or (has_latin(part.visual) and (len(part.visual) < 3 or frequency(part.visual) < RARE))
-        for part in (left, right)
-    )
-
-
-def _is_whole(both: Reading, left: Reading, right: Reading) -> bool:
-    """Whether the parts, read together, show no new space, lose no letters and are as likely."""
-    return (
-        both.visual.count(" ") <= left.visual.count(" ") + right.visual.count(" ")
-        and len(both.visual) >= len(left.visual) + len(right.visual) - 2
-        and both.per_character > SURE
-        and both.probability > 0.5 * left.probability * right.probability
-    )
-
-
-def _is_long(strip: Strip) -> bool:
-    return strip.length > 2.2 * strip.height
 
 
 def _turn(strip: Strip, way: int) -> Strip:

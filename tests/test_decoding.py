@@ -65,6 +65,7 @@ def choose(*frames):
 def test_a_common_word_wins_where_the_image_allows_it():
     assert choose("ة", "س", "ر", {"ذ": 0.7, "د": 0.3}, "م") == ["مدرسة"]
     assert choose(*"OPEN D", {"Q": 0.6, "O": 0.4}, *"OR") == ["OPEN", "DOOR"]
+    assert choose("c", {"O": 0.7, "o": 0.3}, *"ffee") == ["coffee"]
 
 
 def test_names_numbers_and_spellings_are_left_alone():

@@ -39,6 +39,7 @@ def test_arabic_at_any_rotation(read, degrees):
 
 def test_stacked_letters(read):
     assert read(page("HOTEL", 70, 66, (400, 560))) == "HOTEL"
+    assert read(page(["A  Gates", "B  Trains", "C  Buses"], 50, 56, (500, 320))).count("\n") == 2
 
 
 def test_letters_that_fill_the_photo(read):

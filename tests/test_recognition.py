@@ -3,6 +3,7 @@
 import numpy as np
 
 from core.export import drawable, drawing_font
+from core.mending import rejoin
 from core.postprocess.trace import Region
 from core.recognition import Recogniser, split_at_spaces
 from core.text.order import to_logical
@@ -32,9 +33,9 @@ def test_two_words_in_one_region_are_split_at_the_space(lafita):
 
 def test_a_word_cut_at_an_inner_gap_is_joined(lafita):
     recogniser, _, parts = regions(lafita, "المدرسة", "المدر")
-    assert texts(recogniser.rejoin(recogniser.read(parts))) == ["المدرسة"]
+    assert texts(rejoin(recogniser, recogniser.read(parts))) == ["المدرسة"]
 
 
 def test_two_real_words_stay_apart(lafita):
     recogniser, _, parts = regions(lafita, "مطار القاهرة", "مطار")
-    assert texts(recogniser.rejoin(recogniser.read(parts))) == ["القاهرة", "مطار"]
+    assert texts(rejoin(recogniser, recogniser.read(parts))) == ["القاهرة", "مطار"]

@@ -1,6 +1,7 @@
 """Chooses among a word's possible readings by how common each is in Arabic or English."""
 
 import math
+import re
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -17,6 +18,8 @@ UNLISTED, COMMON = 1.0, 5.0
 """On the Zipf scale, log₁₀ of uses in a billion words. Commoner words get no further favour."""
 WEIGHT = 1.1
 """One step on that scale is worth e to this power in the reader's probability."""
+ODD_CASE = 0.1
+"""The favour left to a word such as cOffee: o, s and w look alike in both cases."""
 SUPPORT = 0.02
 """The least probability that an alternative needs, as a share of the first reading's."""
 
@@ -63,7 +66,8 @@ def rank(guesses: Sequence[Guess]) -> list[Guess]:
 
 def _favour(visual: str) -> float:
     zipf = frequency(word_to_logical(visual)) if is_word(visual) else UNLISTED
-    return math.exp(WEIGHT * (zipf - UNLISTED))
+    odd_case = re.search("[a-z][A-Z]|[A-Z]{2}[a-z]", visual)
+    return math.exp(WEIGHT * (zipf - UNLISTED)) * (ODD_CASE if odd_case else 1)
 
 
 @cache
