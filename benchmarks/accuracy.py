@@ -8,12 +8,17 @@ from pathlib import Path
 
 from core import Lafita, Settings
 from core.evaluation.folders import evaluate
+from core.settings import DETECTORS
 
-PHOTO_FLOORS = {"detection_f": 76.0, "end_to_end_f": 62.0}
+PHOTO_FLOORS = {
+    "evarest/dev": {"detection_f": 86.0, "end_to_end_f": 77.0},
+    "total-text/dev": {"detection_f": 78.0},
+    "td500/dev": {"detection_f": 73.0},
+}
 CHECKS = (
-    ("evarest/dev", Settings(detector="pan"), PHOTO_FLOORS),
-    ("evarest/dev", Settings(detector="boundary"), PHOTO_FLOORS),
-    ("words/arabic-dev", Settings(), {"word_accuracy": 80.0}),
+    *((folder, Settings(d), floors) for folder, floors in PHOTO_FLOORS.items() for d in DETECTORS),
+    ("words/arabic-dev", Settings(), {"word_accuracy": 88.0, "sure_word_accuracy": 95.0}),
+    ("words/english-dev", Settings(), {"word_accuracy": 92.0, "sure_word_accuracy": 95.0}),
 )
 
 
@@ -21,11 +26,12 @@ def main(data: Path) -> int:
     lafita, failed = Lafita(), False
     for folder, settings, floors in CHECKS:
         scores = evaluate(lafita, data / folder, settings).scores
-        model = settings.detector if "detection_f" in floors else settings.reader
+        model = settings.detector if folder in PHOTO_FLOORS else settings.reader
+        print(f"{folder}, {model}: " + ", ".join(f"{k} {v:.1f}" for k, v in scores.items()))
         for name, floor in floors.items():
-            failed |= scores[name] < floor
-            verdict = "ok" if scores[name] >= floor else "TOO LOW"
-            print(f"{folder} {model} {name}: {scores[name]:.1f}, floor {floor:g}, {verdict}")
+            if scores[name] < floor:
+                print(f"  TOO LOW: {name} must be at least {floor:g}")
+                failed = True
     return int(failed)
 
 

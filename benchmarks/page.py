@@ -1,4 +1,4 @@
-"""Times the Read page in Chromium, on a 12-megapixel photo: `python -m benchmarks.page`."""
+"""Times the app in Chromium, on a 12-megapixel photo: `python -m benchmarks.page`."""
 
 import statistics
 import tempfile
@@ -13,14 +13,16 @@ from tests.support import saved
 from .inputs import enlarged_sample
 
 PANEL = "document.querySelectorAll('.js-plotly-plot image')[2]?.getAttribute('href')"
+LAST_CARD = """[...document.querySelectorAll('.st-key-step-8 *')]
+    .map((element) => element.shadowRoot?.querySelector('.note').textContent).find(Boolean)"""
 
 
-def until_repainted(page: Any, action: Callable[[], None]) -> float:
+def until_repainted(page: Any, action: Callable[[], None], watched: str = PANEL) -> float:
     page.wait_for_timeout(500)
-    page.evaluate(f"window.before = {PANEL}")
+    page.evaluate(f"window.before = {watched}")
     start = time.perf_counter()
     action()
-    page.wait_for_function(f"({PANEL} ?? window.before) !== window.before")
+    page.wait_for_function(f"({watched} ?? window.before) !== window.before")
     return 1000 * (time.perf_counter() - start)
 
 
@@ -42,6 +44,11 @@ def main() -> None:
         switch = page.get_by_text("Dilate boundaries", exact=True)
         flips = [until_repainted(page, switch.click) for _ in range(7)]
         print(f"Switch, to the repainted panel: median {statistics.median(flips):.0f} ms")
+        page.get_by_role("link", name="Boundaries").click()
+        page.locator(".st-key-step-9 canvas[data-scale]").wait_for()
+        switch = page.get_by_text("3. Dilate boundaries")
+        flips = [until_repainted(page, switch.click, LAST_CARD) for _ in range(7)]
+        print(f"Switch on Boundaries, to its last cards: median {statistics.median(flips):.0f} ms")
 
 
 if __name__ == "__main__":

@@ -40,3 +40,6 @@ def test_crop_scores():
     tally.add("EXIT", "Exit")
     tally.add("stap", "stop")
     assert tally.scores() == {"word_accuracy": 50, "character_accuracy": 87.5}
+    for prediction, score in (("a", 0.99), ("b", 0.96), ("a", 0.95)):
+        tally.add(prediction, "a", score)
+    assert tally.scores()["sure_word_accuracy"] == 50

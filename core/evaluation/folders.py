@@ -33,7 +33,8 @@ def evaluate(
             raise LafitaError(f"{folder / crops.FILE_NAME} lists no images")
         words = CropTally()
         for crop in progress(labelled):
-            words.add(lafita.read_crop(load_named(crop.path), settings).text, crop.text)
+            result = lafita.read_crop(load_named(crop.path), settings)
+            words.add(result.text, crop.text, min((w.score for w in result.words), default=0))
         return Evaluation(len(labelled), words.scores())
 
     photos, tally = read_photos(folder), PhotoTally()

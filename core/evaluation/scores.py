@@ -13,6 +13,8 @@ from ..results import Result
 from ..text.scripts import fold
 from .matching import Matching, match
 
+SURE = 0.95
+
 
 def predictions(result: Result, whole_lines: bool) -> list[tuple[Polygon, str]]:
     return [(np.array(x.polygon), x.text) for x in (result.lines if whole_lines else result.words)]
@@ -60,11 +62,15 @@ class CropTally:
     right: int = 0
     characters: int = 0
     edits: int = 0
+    sure: int = 0
+    sure_and_right: int = 0
 
-    def add(self, prediction: str, label: str) -> None:
+    def add(self, prediction: str, label: str, score: float = 0) -> None:
         prediction, label = fold(prediction), fold(label)
         self.crops += 1
         self.right += prediction == label
+        self.sure += score > SURE
+        self.sure_and_right += score > SURE and prediction == label
         self.characters += len(label)
         self.edits += Levenshtein.distance(prediction, label)
 
@@ -72,7 +78,7 @@ class CropTally:
         return {
             "word_accuracy": _percent(self.right, self.crops),
             "character_accuracy": _percent(self.characters - self.edits, self.characters),
-        }
+        } | ({"sure_word_accuracy": _percent(self.sure_and_right, self.sure)} if self.sure else {})
 
 
 def _percent(part: int, whole: int) -> float:
