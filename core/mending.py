@@ -8,7 +8,7 @@ import shapely
 from .recognition import SURE, Found, Recogniser
 from .strips import Strip, fit_along, join_strips
 from .text.decoding import Reading
-from .text.lexicon import frequency
+from .text.lexicon import frequency, is_word
 from .text.lines import close_pairs, group_into_lines
 from .text.scripts import NON_JOINING, UNREAD, has_latin
 
@@ -110,7 +110,12 @@ def _joined(strip: Strip, reading: Reading, parts: Sequence[Found]) -> Found:
 
 
 def _may_be_one_word(left: Reading, right: Reading) -> bool:
-    """The right-hand part ends in a letter that leaves a gap after it, or a part is in doubt."""
+    """The right-hand part ends in a letter that leaves a gap after it, or a part is in doubt.
+
+    A number and the word beside it, such as its unit, stay apart however close they are.
+    """
+    if any(a.visual.isdigit() and is_word(b.visual) for a, b in ((left, right), (right, left))):
+        return False
     return right.visual[:1] in NON_JOINING or any(
         part.per_character < SURE
         or (has_latin(part.visual) and (len(part.visual) < 3 or frequency(part.visual) < RARE))

@@ -48,7 +48,7 @@ class OutlineSettings(_Checked):
     """The least mean probability of text in a region."""
     min_area: int = _between(0, 200, 10)
     """Map cells."""
-    sure_score: float = _between(0, 1, 0.8)
+    sure_score: float = _between(0, 1, 0.85)
     """A region with this score stays, marked as unread, even if the reader cannot read it."""
     polygons: bool = True
     """Follow curved text; otherwise every outline is a rotated rectangle."""
@@ -77,7 +77,7 @@ class BoundarySettings(OutlineSettings):
     diagonals: bool = False
     """Whether cells that touch at a corner are connected."""
     regrow: bool = True
-    regrow_scale: float = _between(0, 2, 1.0)
+    regrow_scale: float = _between(0, 2, 0.9)
     """Multiplies the depth that dilation and the boundary took from each region."""
 
 
@@ -98,7 +98,7 @@ class PanSettings(OutlineSettings):
 
 @dataclass(frozen=True)
 class Settings(_Checked):
-    detector: DetectorName = _one_of(DETECTORS, "boundary")
+    detector: DetectorName = _one_of(DETECTORS, "pan")
     reader: ReaderName = _one_of(READERS, "ctc")
     boundary: BoundarySettings = BoundarySettings()
     pan: PanSettings = PanSettings()

@@ -53,7 +53,6 @@ def test_upload_flip_a_switch_and_read_the_arabic(page):
     whole_word = crop.get_attribute("src")
     flip(page, "Dilate boundaries", panel=2)
     flip(page, "Grow kernels", panel=3)
-    page.get_by_text("Dilate back", exact=True).click()
     expect(crop).not_to_have_attribute("src", whole_word)
     page.get_by_role("slider", name="Lowest letter confidence").press("End")
     expect(page.get_by_text("marks writing that Lafita cannot read")).to_be_visible()

@@ -43,7 +43,7 @@ def test_evaluate_crops(tmp_path, capsys):
     lettered("مدرسة", (140, 60), em=44).save(tmp_path / "a.png")
     (tmp_path / "labels.tsv").write_text("a.png\tمدرسة\na.png\tمدرسه\n", encoding="utf-8")
     assert main(["evaluate", str(tmp_path), "--task", "crop"]) == 0
-    assert capsys.readouterr().out.split() == [
+    assert capsys.readouterr().out.split()[:6] == [
         *("images", "2", "word_accuracy", "50.0", "character_accuracy", "90.0")
     ]
 

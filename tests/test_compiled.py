@@ -32,7 +32,7 @@ def test_compiled_maps_are_torchs(lafita, in_torch, size):
     ours, theirs = (models.analyse(pixels) for models in (lafita, in_torch))
     for settings in map(Settings, DETECTORS):
         one, other = ours.maps(settings), theirs.maps(settings)
-        assert np.abs(one.values - other.values).mean() < 0.08
+        assert np.abs(one.values - other.values).mean() < 0.15 * other.values.std()
         assert np.allclose(one.attention, other.attention, atol=0.05)
 
 

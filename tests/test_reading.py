@@ -8,7 +8,7 @@ import pytest
 import torch
 from PIL import Image
 
-from core import BoundarySettings, Lafita, LafitaError, PanSettings, Settings
+from core import Lafita, LafitaError, PanSettings, Settings
 from core.export import annotated_picture
 from core.scales import PIXEL_BUDGET, detection_size
 from core.settings import DETECTORS
@@ -77,7 +77,7 @@ def test_doubtful_words_are_set_aside_and_not_lost(road_sign):
     marked = road_sign.read(strict).words
     assert {word.text for word in marked} == {UNREAD}
     assert "القاهرة" in [text for word in marked for text, _ in word.alternatives]
-    dropped = road_sign.read(replace(strict, boundary=BoundarySettings(sure_score=1)))
+    dropped = road_sign.read(replace(strict, pan=PanSettings(sure_score=1)))
     assert dropped.lines == ()
     assert "القاهرة" in [word.text for word in dropped.left_out]
 

@@ -10,7 +10,7 @@ from core.text.scripts import UNREAD
 from .support import strip
 
 
-def found(x, text, chance, score=0.85):
+def found(x, text, chance, score=0.8):
     place, count = strip(x, 0, 90, 30), len(text)
     reading = Reading(text, chance**count, (0.5,) * count, (chance,) * count)
     return Found(place, reading, Region(place.polygon, score, place))
