@@ -31,7 +31,7 @@ def line(text: str, font: str, size: int) -> Lettering:
     script = "latin" if text.isascii() else "arabic"
     name = f"{family}-{script}-{weight}-normal.woff"
     face = next(face for face in FONTS.faces if face.path.name == name)
-    lettering = set_line(text, Style(face, space=0.33, size=size), FONTS, RNG)
+    lettering = set_line(text, Style(face, space=0.4, size=size), FONTS, RNG)
     assert lettering, text
     return lettering
 

@@ -101,6 +101,7 @@ def test_downloads(page):
 
 def test_the_camera(page):
     page.get_by_role("button", name="Take a photo").click()
+    page.wait_for_function("document.querySelector('video')?.currentTime > 0.5")
     page.get_by_test_id("stCameraInputButton").click()
     expect(page.get_by_role("dialog")).to_have_count(0)
     expect(lines(page).filter(has_text="Cairo")).to_have_count(0)

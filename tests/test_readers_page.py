@@ -46,7 +46,7 @@ def test_a_click_chooses_a_word_and_switches_change_its_crop_and_order(page):
     photo = lettered("شارع المدينة ١٢").rotate(30, expand=True, fillcolor="white")
     browser.upload(page, {"a.png": saved(photo)})
     expect(said(page).first).to_have_text("شارع")
-    page.locator("canvas").click()
+    page.get_by_role("img", name="Words").click()
     expect(said(page).first).to_have_text("المدينة")
     straight = page.locator("img.crop").get_attribute("src")
     page.get_by_text("Straighten crops").click()

@@ -12,7 +12,7 @@ import tempfile
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -32,10 +32,16 @@ _SOURCES = (
 )
 
 
+@cache
+def _shared_core() -> Any:
+    """Kept for good: a core that is freed takes its signal stack with it, so Ctrl-C crashes."""
+    return openvino.Core()
+
+
 class CompiledRunner:
     def __init__(self, card: Card, weights: bytes) -> None:
         self._card, self._weights = card, weights
-        self._core = openvino.Core()
+        self._core = _shared_core()
         self._compiled: dict[tuple[str, ...], Any] = {}
         self._lock = threading.Lock()
 
