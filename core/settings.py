@@ -92,6 +92,8 @@ class PanSettings(OutlineSettings):
     embedding_test: bool = True
     embedding_distance: float = _between(0.5, 6, 1.5)
     """A kernel refuses a cell whose embedding is further than this from its own."""
+    reclaim: bool = True
+    """Then let the nearest word take the cells that every kernel refused, so none is clipped."""
     embedding_ratio: int = _between(1, 1024, 1)
     """Test only kernels that share a patch of text with one this many times larger or smaller."""
 

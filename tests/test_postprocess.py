@@ -154,3 +154,11 @@ def test_each_ring_grows_from_the_one_before_and_stays_in_the_text(seed):
     for y, x in np.argwhere(rings):
         around = ((y - 1, x), (y + 1, x), (y, x - 1), (y, x + 1))
         assert (instances[y, x], rings[y, x] - 1) in [(instances[at], rings[at]) for at in around]
+
+
+@pytest.mark.parametrize(("reclaim", "width"), [(False, 50), (True, 60)])
+def test_cells_that_every_kernel_refuses_stay_with_their_word(reclaim, width):
+    text, kernels, embedding = np.ones((10, 60)), np.zeros((10, 60)), np.zeros((10, 60))
+    kernels[:, :5], embedding[:, 50:] = 1, 5
+    [region] = by_pan(text, kernels, embedding, reclaim=reclaim).regions
+    assert region.strip.length == pytest.approx(width)

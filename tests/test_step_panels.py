@@ -26,7 +26,7 @@ def curved(lafita):
 @pytest.mark.parametrize(("detector", "step"), SWITCHES, ids=lambda x: getattr(x, "switch", x))
 def test_a_switch_shows_in_its_own_card(curved, detector, step):
     strict = {"detector": detector, f"{detector}.min_area": 200, "pan.embedding_distance": 0.5}
-    strict |= {"boundary.dilation": 4, "boundary.protect_below": 0.5}
+    strict |= {"pan.reclaim": False, "boundary.dilation": 4, "boundary.protect_below": 0.5}
     on = replace(curved, settings=changed(curved.settings, strict))
     if step.switch == "filter":
         on = replace(on, settings=changed(on.settings, {f"{detector}.min_score": 1}))

@@ -40,6 +40,7 @@ LABELS = {
     "aggregate": "Grow kernels",
     "embedding_test": "Check embeddings",
     "embedding_distance": "Furthest embedding",
+    "reclaim": "Keep cells that all kernels refuse",
     "embedding_ratio": "Only where kernel sizes differ by",
     "filter": "Filter regions",
     "min_score": "Lowest text score",

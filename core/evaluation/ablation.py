@@ -28,7 +28,12 @@ VARIANTS: dict[DetectorName, dict[str, dict[str, Any]]] = {
         "Every step": {},
         "No aggregation": {"aggregate": False},
         "No embedding test": {"embedding_test": False},
-        "The reference's embedding test": {"embedding_distance": 3, "embedding_ratio": 1024},
+        "Refused cells left out": {"reclaim": False},
+        "The reference's embedding test": {
+            "embedding_distance": 3,
+            "embedding_ratio": 1024,
+            "reclaim": False,
+        },
         **_OUTLINE_STEPS,
     },
 }

@@ -26,6 +26,9 @@ def find_regions(maps: Maps, settings: PanSettings) -> Trace:
     if settings.aggregate and settings.embedding_test:
         test = _embedding_test(kernels, text, maps.values[EMBEDDING], settings)
     instances, rings, refused = aggregate(kernels, text & settings.aggregate, test)
+    if settings.reclaim and refused.any():
+        instances, later, _ = aggregate(instances, text, None)
+        rings[later > 0] = rings.max() + later[later > 0]
     scores = mean_by_label(instances, probability(maps.values[TEXT]))
     candidates = ((outline, scores[number]) for number, outline in trace_outlines(instances))
     steps = {"text": text, "specks": specks, "kernels": kernels}

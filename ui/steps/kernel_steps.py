@@ -163,7 +163,7 @@ STEPS = (
         "to their own word.",
         _embedding_test,
         "embedding_test",
-        ("embedding_distance", "embedding_ratio"),
+        ("embedding_distance", "embedding_ratio", "reclaim"),
     ),
     *LAST_STEPS,
 )
