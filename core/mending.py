@@ -10,7 +10,7 @@ from .strips import Strip, fit_along, join_strips
 from .text.decoding import Reading
 from .text.lexicon import frequency, is_word
 from .text.lines import close_pairs, group_into_lines
-from .text.scripts import NON_JOINING, UNREAD, has_latin
+from .text.scripts import NON_JOINING, UNREAD, fold, has_latin
 
 CONFIDENT = 0.95
 ALIGNED = 0.985
@@ -116,7 +116,7 @@ def _may_be_one_word(left: Reading, right: Reading) -> bool:
     """
     if any(a.visual.isdigit() and is_word(b.visual) for a, b in ((left, right), (right, left))):
         return False
-    return right.visual[:1] in NON_JOINING or any(
+    return fold(right.visual)[:1] in NON_JOINING or any(
         part.per_character < SURE
         or (has_latin(part.visual) and (len(part.visual) < 3 or frequency(part.visual) < RARE))
         for part in (left, right)

@@ -74,6 +74,8 @@ def upload(page, files):
 
 
 def download(page, label):
+    """A button from the run before is dead, so this waits for the page to settle."""
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
     with page.expect_download() as started:
         button = page.get_by_test_id("stDownloadButton").get_by_text(label, exact=True)
         button.filter(visible=True).click()
