@@ -86,4 +86,7 @@ def test_another_script_is_marked_as_unread(read, word):
         pytest.skip("needs the DejaVu fonts")
     image = lettered("Welcome", (640, 480))
     ImageDraw.Draw(image).text((320, 360), word, "black", font, "mm")
-    assert read(image) == f"Welcome\n{UNREAD}"
+    english, other = read(image).split("\n")
+    assert english == "Welcome"
+    assert UNREAD in other
+    assert len(other) <= 2  # A letter that Latin shares, such as kappa, may be read.
