@@ -3,9 +3,9 @@
 from PIL import Image, ImageDraw
 
 from core.export import drawable, drawing_font
-from core.runtime.cards import SHIPPED_WEIGHTS
+from core.runtime.cards import SAMPLES
 
-SAMPLE = SHIPPED_WEIGHTS.with_name("samples") / "1-road-sign.jpg"
+SAMPLE = SAMPLES / "1-road-sign.jpg"
 _WORDS = ("مدرسة", "الطريق", "مفتوح", "خدمة", "شارع", "المدينة", "مطعم")
 
 

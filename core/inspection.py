@@ -27,10 +27,10 @@ class Answer:
     seconds: float
 
 
-def strip_of(word: Word, settings: Settings) -> Strip:
+def strip_of(word: Word, straighten: bool = True) -> Strip:
     """What is cut from the photo for the readers."""
     strip = Strip.from_outline(np.array(word.polygon))
-    return (strip if settings.straighten else strip.boxed()).padded(*MARGIN)
+    return (strip if straighten else strip.boxed()).padded(*MARGIN)
 
 
 def ask(

@@ -48,7 +48,7 @@ viewer = Viewer(choice.shown.key, (result.width, result.height), opened.preview)
 photo, *columns = st.columns((6, *[5] * len(READERS)), gap="medium")
 with photo:
     word = pick_word(result, viewer, choice.shown.key)
-    strip = strip_of(word, settings)
+    strip = strip_of(word, settings.straighten)
     width, height = lafita.reader.crop_size(strip)
     crop = cut(pixels, strip, (3 * width, 3 * height))
     st.html(f'<b>The crop that the readers get</b><img class="crop" alt="" src="{jpeg(crop)}">')

@@ -19,8 +19,9 @@ CHANGED, PROTECTED, UNCLAIMED = "#ff5c1f", "#74c0fc", "#8d8d99"
 KERNELS = ("#56b4e9", "#e69f00", "#2fd3a5", "#f0e442", "#f19bd0", "#ff7a45", "#b3a2ff")
 NIGHT, CLEAR = "#16161d", "#00000000"
 WORD, LEFT_OUT, MARKED = "#ff0090", "#00b7ff", "#ffffff"
+GROWN = "#2b5a74"
 CLASS_KEY = {"background": BACKGROUND, "text": TEXT, "boundary": BOUNDARY}
-KERNEL_KEY = {"kernel": KERNELS[0], "grown": "#2b5a74", "unclaimed": UNCLAIMED}
+KERNEL_KEY = {"kernel": KERNELS[0], "grown": GROWN, "unclaimed": UNCLAIMED}
 
 
 def jpeg(pixels: Pixels) -> str:

@@ -16,11 +16,10 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from core import LafitaError
 from core.formats.folders import LABEL_SUFFIXES, label_names, read_labels, read_photos
 from core.formats.labels import LabelledPhoto
+from core.runtime.cards import SAMPLES
 
 from .page import literal
 from .shelf import Photo, Shelf
-
-SAMPLES = Path(__file__).resolve().parents[1] / "samples"
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ import numpy as np
 
 from core import Line, Result, Word
 from core.arrays import Pixels
-from core.recognition import MARGIN
-from core.strips import Strip, cut
+from core.inspection import strip_of
+from core.strips import cut
 from core.text.order import STOPS, split_runs
 from core.text.scripts import UNREAD, has_arabic, has_latin
 
@@ -72,7 +72,7 @@ def _word(text: str) -> str:
 
 
 def _card(word: Word, pixels: Pixels) -> str:
-    strip = Strip.from_outline(np.array(word.polygon)).padded(*MARGIN)
+    strip = strip_of(word)
     width = int(np.clip(CROP_HEIGHT * strip.length / strip.height, 8, MAX_CROP_WIDTH))
     doubt = ' class="doubtful"' if word.score < DOUBTFUL else ""
     return (

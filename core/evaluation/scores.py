@@ -11,7 +11,7 @@ from ..formats.labels import Label
 from ..postprocess.trace import Trace
 from ..results import Result
 from ..text.scripts import fold
-from .matching import Matching, match
+from .matching import match
 
 SURE = 0.95
 
@@ -33,14 +33,13 @@ class PhotoTally:
     read: int = 0
     merged: int = 0
 
-    def add(self, found: Sequence[tuple[Polygon, str]], labels: Sequence[Label]) -> Matching:
+    def add(self, found: Sequence[tuple[Polygon, str]], labels: Sequence[Label]) -> None:
         matching = match([polygon for polygon, _ in found], labels)
         self.found += len(matching.pairs)
         self.predicted += len(matching.pairs) + len(matching.spurious)
         self.labelled += len(matching.pairs) + len(matching.missed)
         self.read += sum(fold(found[p][1]) == fold(labels[t].text) for p, t in matching.pairs)
         self.merged += matching.merged
-        return matching
 
     def detection(self) -> dict[str, float]:
         return self._scores("detection", self.found)

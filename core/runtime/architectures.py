@@ -1,5 +1,6 @@
 """The sizes from which each network is built. A card stores one; the defaults are what ships."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from ..errors import LafitaError
@@ -61,6 +62,11 @@ class ReaderArchitecture:
     def crop_width(self, aspect: float) -> int:
         """How wide a crop is read: a little stretched, so that narrow letters each get a frame."""
         return 16 * min(max(round(aspect * self.height / 16) + 1, 3), MAX_CROP_WIDTH // 16)
+
+
+def detector_outputs(decoders: Collection[DetectorName]) -> list[str]:
+    """The names of what these decoders give: each one's maps, and the segmenter's weights."""
+    return [*sorted(decoders), *["attention"] * ("boundary" in decoders)]
 
 
 def architecture_of(card: Card) -> DetectorArchitecture | ReaderArchitecture:

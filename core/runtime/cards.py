@@ -13,6 +13,7 @@ ModelName: TypeAlias = Literal["detector", "reader"]
 
 FORMAT = 1
 SHIPPED_WEIGHTS = Path(__file__).resolve().parents[2] / "weights"
+SAMPLES = SHIPPED_WEIGHTS.with_name("samples")
 
 
 @dataclass(frozen=True)

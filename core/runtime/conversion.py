@@ -4,7 +4,6 @@ import io
 import logging
 import warnings
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import cv2
@@ -13,19 +12,17 @@ import torch
 
 from ..arrays import Pixels
 from ..images import find_images, load_image, resize
-from .architectures import DetectorArchitecture, architecture_of
-from .cards import Card
+from .architectures import DetectorArchitecture, architecture_of, detector_outputs
+from .cards import SAMPLES, Card
 from .quiet_openvino import openvino
 from .torch_runner import Graph, load_network
-
-SAMPLES = Path(__file__).resolve().parents[2] / "samples"
 
 
 def convert(card: Card, weights: bytes, int8: bool) -> Any:
     """One graph with every output that can be traced, each under its name."""
     sizes = architecture_of(card)
     if isinstance(sizes, DetectorArchitecture):
-        outputs = [*sizes.decoders, *["attention"] * ("boundary" in sizes.decoders)]
+        outputs = detector_outputs(sizes.decoders)
         example, shape = (1, 416, 448, 3), [1, -1, -1, 3]
     else:
         outputs, example, shape = ["ctc"], (2, sizes.height, 64, 3), [-1, sizes.height, -1, 3]

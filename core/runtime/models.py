@@ -24,6 +24,7 @@ from .architectures import (
     DetectorArchitecture,
     ReaderArchitecture,
     architecture_of,
+    detector_outputs,
 )
 from .cards import Card, ModelName, read_model
 from .device_names import is_cpu
@@ -66,7 +67,7 @@ class Detector:
             resize(pixels, (width, height)), 0, below, 0, right, cv2.BORDER_CONSTANT, value=PADDING
         )
         cell = (MAP_STRIDE * pixels.shape[1] / width, MAP_STRIDE * pixels.shape[0] / height)
-        wanted = [*sorted(names), *["attention"] * ("boundary" in names)]
+        wanted = detector_outputs(names)
         found = {n: out[0] for n, out in zip(wanted, self._run(shown[None], wanted), strict=True)}
         return {
             name: Maps(

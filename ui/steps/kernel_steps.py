@@ -115,7 +115,7 @@ def _embedding_test(run: Run) -> Panel:
         instances, np.bincount(instances[moved], minlength=instances.max() + 1) > 9
     )
     layers = (
-        (inside, "#2b5a74"),
+        (inside, pictures.GROWN),
         (kernels > 0, KERNELS[0]),
         (dropped, UNCLAIMED),
         (moved, CHANGED),
