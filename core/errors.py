@@ -11,3 +11,7 @@ class ImageError(LafitaError):
 
 class LanguageModelError(LafitaError):
     """The language step's model cannot be had."""
+
+
+class ConflictError(LafitaError):
+    """An edit to a region that someone else has changed since it was shown."""

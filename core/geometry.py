@@ -13,6 +13,26 @@ def box(width: float, height: float) -> Polygon:
     return np.array([[0, 0], [width, 0], [width, height], [0, height]], np.float32)
 
 
+def corners(xyxy: Array) -> Polygon:
+    """The same, for a box given as left, top, right and bottom."""
+    return xyxy[[0, 1, 2, 1, 2, 3, 0, 3]].reshape(4, 2).astype(np.float32)
+
+
+def bounds(polygon: Polygon) -> Array:
+    """Left, top, right and bottom."""
+    return np.concatenate([polygon.min(0), polygon.max(0)])
+
+
+def box_overlaps(ones: Array, others: Array) -> tuple[Array, Array, Array, Array]:
+    """For each pair from two (K, 4) sets of boxes that meet: their two indices, their IoU, and the
+    share of the smaller that lies in the larger."""
+    one, other = shapely.STRtree(shapely.box(*others.T)).query(shapely.box(*ones.T))
+    a, b = ones[one], others[other]
+    shared = (np.minimum(a[:, 2:], b[:, 2:]) - np.maximum(a[:, :2], b[:, :2])).prod(1)
+    areas = np.array([(x[:, 2:] - x[:, :2]).prod(1) for x in (a, b)]).clip(1e-6)
+    return one, other, shared / (areas.sum(0) - shared), shared / areas.min(0)
+
+
 def to_shape(polygon: Polygon) -> BaseGeometry:
     """A valid shapely area, even from a single point or an outline that crosses itself."""
     if len(polygon) < 3:

@@ -4,12 +4,13 @@ import io
 import os
 import warnings
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeAlias
 
 import cv2
 import numpy as np
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 from pillow_heif import register_heif_opener
 
 from .arrays import Pixels
@@ -25,16 +26,45 @@ SUFFIXES = frozenset(
     {".jpg", ".jpeg", ".jfif", ".png", ".webp", ".heic", ".heif", ".avif"}
     | {".tif", ".tiff", ".bmp", ".gif"}
 )
+_HARMLESS = frozenset(
+    {"jfif", "jfif_version", "jfif_unit", "jfif_density", "dpi", "progressive", "progression"}
+    | {"icc_profile", "adobe", "adobe_transform", "gamma", "srgb", "chromaticity", "transparency"}
+)
 _TOO_LARGE = f"the image is larger than the limit of {MAX_MEGAPIXELS} megapixels"
 
 
 def load_image(source: ImageSource) -> Pixels:
     """Decode `source` and apply its EXIF rotation. Arrays are grey, RGB or RGBA."""
+    with _opened(source) as image:
+        return _to_pixels(image)
+
+
+def image_size(source: ImageSource) -> tuple[int, int]:
+    """The upright width and height, from the header alone."""
+    with _opened(source) as image:
+        sideways = image.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
+        return (image.height, image.width) if sideways else image.size
+
+
+def without_metadata(path: Path) -> tuple[bytes, str]:
+    """The photo, upright and with no EXIF or XMP, as a JPEG or a PNG, and that file's suffix."""
+    with _opened(path) as image:
+        lossy = image.format in ("JPEG", "MPO", "HEIF", "AVIF")
+        suffix = ".jpg" if lossy else ".png"
+        image.load()
+        if image.format in ("JPEG", "PNG") and _HARMLESS.issuperset(image.info):
+            return path.read_bytes(), suffix
+        file = io.BytesIO()
+        Image.fromarray(_to_pixels(image)).save(file, "JPEG" if lossy else "PNG", quality=95)
+        return file.getvalue(), suffix
+
+
+@contextmanager
+def _opened(source: ImageSource) -> Iterator[Image.Image]:
     try:
-        if isinstance(source, np.ndarray):
-            return _to_pixels(_from_array(source))
-        if isinstance(source, Image.Image):
-            return _to_pixels(source)
+        if isinstance(source, np.ndarray | Image.Image):
+            yield _within_limit(_from_array(source) if isinstance(source, np.ndarray) else source)
+            return
         file = io.BytesIO(source) if isinstance(source, bytes) else source
         with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
             image = Image.open(file, formats=FORMATS)
@@ -42,7 +72,7 @@ def load_image(source: ImageSource) -> Pixels:
             # A phone JPEG (MPO) holds previews and depth maps as extra frames, not pages.
             if image.format != "MPO" and getattr(image, "is_animated", False):
                 raise ImageError("the file has several pages or frames; save each as its own image")
-            return _to_pixels(image)
+            yield _within_limit(image)
     except UnidentifiedImageError:
         raise ImageError(
             "not an image (Lafita reads JPEG, PNG, WebP, HEIC, AVIF, TIFF, BMP and GIF)"
@@ -101,9 +131,13 @@ def _from_array(array: Pixels) -> Image.Image:
     return Image.fromarray(array)
 
 
-def _to_pixels(image: Image.Image) -> Pixels:
+def _within_limit(image: Image.Image) -> Image.Image:
     if image.width * image.height > MAX_MEGAPIXELS * 1_000_000:
         raise ImageError(_TOO_LARGE)
+    return image
+
+
+def _to_pixels(image: Image.Image) -> Pixels:
     image = ImageOps.exif_transpose(image)
     if image.mode.startswith(("I", "F")):
         deep = np.asarray(image, np.float32)

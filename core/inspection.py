@@ -5,12 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Array, Pixels
-from .recognition import MARGIN, split_at_spaces
+from .arrays import Array, Pixels, Polygon
+from .geometry import to_shape
+from .pipeline import Lafita
+from .postprocess.trace import Region
+from .recognition import MARGIN, Recogniser, split_at_spaces
 from .results import Word
-from .runtime.models import Reader
-from .settings import ReaderName, Settings
-from .strips import Strip, cut
+from .runtime.architectures import CHARACTER_SIZE
+from .runtime.readers import Reader
+from .settings import HandwritingSettings, Settings, TaskName
+from .strips import Strip, cut, strip_around
 from .text.decoding import Reading
 from .text.order import to_logical
 
@@ -23,7 +27,7 @@ class Answer:
     score: float
     alternatives: tuple[tuple[str, float], ...]
     attention: Array
-    """(characters, columns): where along the crop each character of `reading` came from."""
+    """(characters, rows, columns): where in the crop each character of `reading` came from."""
     seconds: float
 
 
@@ -33,13 +37,11 @@ def strip_of(word: Word, straighten: bool = True) -> Strip:
     return (strip if straighten else strip.boxed()).padded(*MARGIN)
 
 
-def ask(
-    reader: Reader, head: ReaderName, pixels: Pixels, strip: Strip, settings: Settings
-) -> Answer:
-    crop = cut(pixels, strip, reader.crop_size(strip))
-    attention = reader.attention(crop, head)  # First, so that no start-up cost is timed.
+def ask(reader: Reader, pixels: Pixels, strip: Strip, settings: Settings) -> Answer:
+    crop = reader.crop(pixels, strip)
+    attention = reader.attention(crop)  # First, so that no start-up cost is timed.
     start = time.perf_counter()
-    [reading] = reader.read([crop], head)
+    [reading] = reader.read_crops([crop])
     words = split_at_spaces(strip, reading, settings.beam_search)
     seconds = time.perf_counter() - start
     return Answer(
@@ -50,3 +52,21 @@ def ask(
         attention[: len(reading.visual)],
         seconds,
     )
+
+
+def read_outline(
+    lafita: Lafita, pixels: Pixels, polygon: Polygon, task: TaskName, settings: Settings
+) -> str:
+    """The text inside an outline that someone drew."""
+    strip = strip_around(polygon)
+    if task != "handwriting":
+        [found] = Recogniser(lafita.reader(settings.reader), pixels).read([Region.around(strip)])
+        words = split_at_spaces(found.strip, found.reading, settings.beam_search)
+        return to_logical(" ".join(word.visual for word in words))
+    strip = strip.boxed()
+    scale = CHARACTER_SIZE / max(strip.length, strip.height)
+    crop = cut(pixels, strip, (int(scale * strip.length) + 1, int(scale * strip.height) + 1))
+    lenient = Settings(handwriting=HandwritingSettings(min_box_score=0.05))
+    characters = lafita.read_handwriting(crop, lenient).words
+    largest = max(characters, key=lambda word: to_shape(np.array(word.polygon)).area, default=None)
+    return largest.text if largest else ""

@@ -40,13 +40,13 @@ def make_line(words: Sequence[PlacedWord], strip: Strip, size_wh: tuple[int, int
     texts = [word_to_logical(word.visual) for word in words]
     direction = direction_of(texts)
     ordered = tuple(_word(words[i], text, size_wh) for i, text in order_words(texts, direction))
-    return Line(direction, _points(strip.polygon, size_wh), ordered)
+    return Line(direction, to_points(strip.polygon, size_wh), ordered)
 
 
 def _word(word: PlacedWord, text: str, size_wh: tuple[int, int]) -> Word:
-    polygon = _points(word.strip.polygon, size_wh)
+    polygon = to_points(word.strip.polygon, size_wh)
     return Word(text, polygon, round(word.score, 4), word.logical_alternatives)
 
 
-def _points(polygon: Polygon, size_wh: tuple[int, int]) -> Points:
+def to_points(polygon: Polygon, size_wh: tuple[int, int]) -> Points:
     return tuple((round(x, 1), round(y, 1)) for x, y in polygon.clip(0, size_wh).tolist())

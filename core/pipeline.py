@@ -9,18 +9,24 @@ from pathlib import Path
 from .arrays import Pixels
 from .errors import LafitaError
 from .geometry import box
+from .handwriting.lines import arrange_characters
+from .handwriting.search import Sighting, sight
+from .home import default_weights
 from .images import ImageSource, load_image
 from .layout import arrange, make_line
 from .mending import mend
+from .postprocess.boxes import BoxTrace, select
 from .postprocess.trace import Maps, Region, Trace
 from .recognition import Recogniser, split_at_spaces
 from .results import Result
-from .runtime.cards import SHIPPED_WEIGHTS, ModelName, card_path, weights_path
+from .runtime.architectures import architecture_of
+from .runtime.detector import Detector
 from .runtime.device_names import device_name
-from .runtime.models import Detector, Reader
+from .runtime.library import Library
+from .runtime.readers import Reader
 from .scales import detect
 from .screening import screen
-from .settings import DEFAULTS, READERS, DetectorName, ReaderName, Settings
+from .settings import DEFAULTS, READERS, DetectorName, ReaderName, Settings, TaskName
 from .strips import Strip
 from .text.language_model import DISCRIMINATOR, GENERATOR, LanguageModel
 
@@ -30,7 +36,7 @@ KEPT_SIZES = 3
 class Lafita:
     """Finds and reads text. Each model loads when first needed; threads may share an instance.
 
-    `weights` is a folder of models; the shipped detector or reader stands in for one it lacks.
+    `weights` is a folder of models; the shipped ones stand in for any that it lacks.
     `device` is auto, cpu, cuda or cuda:N. They default to $LAFITA_WEIGHTS and $LAFITA_DEVICE.
     On a CPU the models run as OpenVINO graphs, or in torch if `compiled` is false.
     """
@@ -42,19 +48,16 @@ class Lafita:
         *,
         compiled: bool = True,
     ) -> None:
-        self.weights = Path(weights or os.environ.get("LAFITA_WEIGHTS") or SHIPPED_WEIGHTS)
+        self.weights = Path(weights) if weights else default_weights()
         self.device = device_name(device)
-        self.compiled = compiled
-        if not (self._holds("detector") or self._holds("reader")):
-            raise LafitaError(f"{self.weights} holds no detector.safetensors or reader.safetensors")
+        self.library = Library(self.weights, self.device, compiled)
 
     @cached_property
     def detector(self) -> Detector:
-        return Detector(self._folder("detector"), self.device, self.compiled)
+        return Detector(self.library.model("detector"))
 
-    @cached_property
-    def reader(self) -> Reader:
-        return Reader(self._folder("reader"), self.device, self.compiled)
+    def reader(self, name: ReaderName = DEFAULTS.reader) -> Reader:
+        return Reader(self.library, name)
 
     @cached_property
     def language_model(self) -> LanguageModel:
@@ -65,10 +68,10 @@ class Lafita:
         )
         return LanguageModel(generator or GENERATOR, discriminator)
 
-    @property
+    @cached_property
     def defaults(self) -> Settings:
         """The default settings, but with the other decoder if the weights have only that one."""
-        decoders = self.detector.architecture.decoders
+        decoders = architecture_of(self.library.card("detector")).decoders
         return DEFAULTS if DEFAULTS.detector in decoders else Settings(decoders[0])
 
     def read(self, image: ImageSource, settings: Settings | None = None) -> Result:
@@ -81,11 +84,21 @@ class Lafita:
         pixels = load_image(image)
         size = (pixels.shape[1], pixels.shape[0])
         settings = settings or DEFAULTS
-        recogniser = Recogniser(self.reader, settings.reader, pixels, (0, 0))
+        recogniser = Recogniser(self.reader(settings.reader), pixels, (0, 0))
         [(strip, reading, _)] = recogniser.read([Region.around(Strip.from_outline(box(*size)))])
         words = split_at_spaces(strip, reading, settings.beam_search)
         lines = (make_line(words, strip, size),) if words else ()
         return self.revised(Result(*size, lines), settings)
+
+    def read_handwriting(self, image: ImageSource, settings: Settings | None = None) -> Result:
+        """Box and read the handwritten Chinese characters in a line or a page."""
+        return Analysis.of(self, image).read_handwriting(settings)
+
+    def read_as(
+        self, task: TaskName, image: ImageSource, settings: Settings | None = None
+    ) -> Result:
+        ways = {"photo": self.read, "crop": self.read_crop, "handwriting": self.read_handwriting}
+        return ways[task](image, settings)
 
     def analyse(
         self, image: ImageSource, detectors: Collection[DetectorName] | None = None
@@ -96,12 +109,6 @@ class Lafita:
     def revised(self, result: Result, settings: Settings) -> Result:
         return self.language_model.revise(result) if settings.language_step else result
 
-    def _folder(self, model: ModelName) -> Path:
-        return self.weights if self._holds(model) else SHIPPED_WEIGHTS
-
-    def _holds(self, model: ModelName) -> bool:
-        return any(path(self.weights, model).exists() for path in (weights_path, card_path))
-
 
 class Analysis:
     """A photo with its detector's maps. An outline that was read before is not read again."""
@@ -110,10 +117,27 @@ class Analysis:
         self.pixels, self.detectors = pixels, detectors
         self._lafita = lafita
         self._maps: dict[int | None, dict[DetectorName, Maps]] = {}
+        self._recognisers: dict[ReaderName, Recogniser] = {}
 
-    @cached_property
-    def _recognisers(self) -> dict[ReaderName, Recogniser]:
-        return {head: Recogniser(self._lafita.reader, head, self.pixels) for head in READERS}
+    @classmethod
+    def of(cls, lafita: Lafita, image: ImageSource) -> "Analysis":
+        """For handwriting alone, so that the detector is never loaded."""
+        return cls(lafita, load_image(image), ())
+
+    @property
+    def readers(self) -> tuple[ReaderName, ...]:
+        """Those that the weights have."""
+        decodes = architecture_of(self._lafita.library.card("reader")).decoder_layers
+        return tuple(name for name in READERS if decodes or name != "transformer")
+
+    @property
+    def size_wh(self) -> tuple[int, int]:
+        return self.pixels.shape[1], self.pixels.shape[0]
+
+    def recogniser(self, name: ReaderName) -> Recogniser:
+        if name not in self._recognisers:
+            self._recognisers[name] = Recogniser(self._lafita.reader(name), self.pixels)
+        return self._recognisers[name]
 
     @property
     def size_in_bytes(self) -> int:
@@ -134,6 +158,10 @@ class Analysis:
         self._maps = dict([*others, (size, found)][-KEPT_SIZES:])
         return found[name]
 
+    def restore(self, settings: Settings, maps: dict[DetectorName, Maps]) -> None:
+        """Take maps that were made earlier, at `settings.input_size`."""
+        self._maps[settings.input_size] = maps
+
     def trace(self, settings: Settings | None = None) -> Trace:
         """Post-process the maps of `settings.detector`, keeping each step's output."""
         settings = settings or self._lafita.defaults
@@ -143,11 +171,24 @@ class Analysis:
         """Read the regions that `settings` find."""
         settings = settings or self._lafita.defaults
         regions = self.trace(settings).regions
-        recogniser = self._recognisers[settings.reader]
+        recogniser = self.recogniser(settings.reader)
         if settings.straighten:
             read = mend(recogniser, recogniser.read(regions))
         else:
             read = recogniser.read([replace(r, strip=r.strip.boxed()) for r in regions])
         words, left_out = screen(read, settings)
-        result = arrange(words, (self.pixels.shape[1], self.pixels.shape[0]), left_out)
+        result = arrange(words, self.size_wh, left_out)
         return self._lafita.revised(result, settings)
+
+    @cached_property
+    def sighting(self) -> Sighting:
+        """What BGE-YOLO saw."""
+        return sight(self._lafita.library.model("handwriting"), self.pixels)
+
+    def trace_handwriting(self, settings: Settings | None = None) -> BoxTrace:
+        return select(self.sighting.candidates, (settings or DEFAULTS).handwriting)
+
+    def read_handwriting(self, settings: Settings | None = None) -> Result:
+        characters = self._lafita.library.model("handwriting").architecture.characters
+        kept, switches = self.trace_handwriting(settings).kept, (settings or DEFAULTS).handwriting
+        return arrange_characters(kept, characters, self.size_wh, switches.prefer_words)

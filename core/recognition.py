@@ -7,9 +7,8 @@ from typing import NamedTuple
 from .arrays import Pixels
 from .layout import PlacedWord
 from .postprocess.trace import Region
-from .runtime.models import Reader
-from .settings import ReaderName
-from .strips import TALL, Strip, cut
+from .runtime.readers import Reader
+from .strips import TALL, Strip
 from .text.decoding import Reading
 from .text.lexicon import rank
 from .text.scripts import UNREAD
@@ -30,12 +29,12 @@ class Found(NamedTuple):
 
 
 class Recogniser:
-    """Reads strips of one picture with one head, and never the same strip twice."""
+    """Reads strips of one picture with one reader, and never the same strip twice."""
 
     def __init__(
-        self, reader: Reader, head: ReaderName, pixels: Pixels, margin: tuple[float, float] = MARGIN
+        self, reader: Reader, pixels: Pixels, margin: tuple[float, float] = MARGIN
     ) -> None:
-        self._reader, self._head, self._pixels, self._margin = reader, head, pixels, margin
+        self._reader, self._pixels, self._margin = reader, pixels, margin
         self._readings: dict[bytes, Reading] = {}
 
     def read(self, regions: Sequence[Region]) -> list[Found]:
@@ -75,8 +74,7 @@ class Recogniser:
             for key, strip in zip(keys, strips, strict=True)
             if key not in known
         }
-        crops = [cut(self._pixels, strip, self._reader.crop_size(strip)) for strip in new.values()]
-        known.update(zip(new, self._reader.read(crops, self._head), strict=True))
+        known.update(zip(new, self._reader.read(self._pixels, [*new.values()]), strict=True))
         self._readings = known
         return [known[key] for key in keys]
 

@@ -24,12 +24,16 @@ class Line:
     direction: Direction
     polygon: Points
     words: tuple[Word, ...]
-    """In reading order."""
+    """In reading order. In handwriting, each is one character."""
+    spaced: bool = True
+    """Whether spaces part the words, which they do not in Chinese."""
+    vertical: bool = False
+    """Whether it is a column of upright characters."""
 
     @property
     def text(self) -> str:
         """In logical order."""
-        return " ".join(word.text for word in self.words)
+        return (" " * self.spaced).join(word.text for word in self.words)
 
 
 @dataclass(frozen=True)
@@ -61,6 +65,7 @@ class Result:
                     for w in line.words
                 ],
             }
+            | ({"vertical": True} if line.vertical else {})
             for line in self.lines
         ]
         return {"width": self.width, "height": self.height, "lines": lines}

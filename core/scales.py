@@ -13,7 +13,7 @@ from .geometry import fill
 from .images import resize
 from .postprocess.trace import Maps, Region
 from .runtime.architectures import MAP_STRIDE
-from .runtime.models import Detector
+from .runtime.detector import Detector
 from .settings import DetectorName, Settings
 
 PIXEL_BUDGET = 1_000_000

@@ -6,8 +6,10 @@ from typing import Any, Literal, TypeAlias, get_args
 from .errors import LafitaError
 
 DetectorName: TypeAlias = Literal["pan", "boundary"]
-ReaderName: TypeAlias = Literal["ctc", "transformer"]
+ReaderName: TypeAlias = Literal["ctc", "transformer", "patch", "pan-lstm", "pan-bilstm"]
+TaskName: TypeAlias = Literal["photo", "crop", "handwriting"]
 
+TASKS: tuple[TaskName, ...] = get_args(TaskName)
 DETECTORS: tuple[DetectorName, ...] = get_args(DetectorName)
 READERS: tuple[ReaderName, ...] = get_args(ReaderName)
 INPUT_SIZES = (320, 480, 640, 736, 896, 1088, 1280, 1536)
@@ -98,6 +100,21 @@ class PanSettings(OutlineSettings):
     """Test only kernels that share a patch of text with one this many times larger or smaller."""
 
 
+@dataclass(frozen=True, kw_only=True)
+class HandwritingSettings(_Checked):
+    min_box_score: float = _between(0.05, 0.95, 0.25)
+    suppress: bool = True
+    """Non-maximum suppression: a box removes the weaker ones that overlap it."""
+    max_overlap: float = _between(0.05, 0.95, 0.4)
+    """The IoU above which it does."""
+    drop_nested: bool = True
+    """It also removes those that lie mostly inside it or around it, such as its radicals."""
+    vote: bool = True
+    """The boxes that it removed help to name its character."""
+    prefer_words: bool = True
+    """Among a box's likeliest characters, favour those that make words with their neighbours."""
+
+
 @dataclass(frozen=True)
 class Settings(_Checked):
     detector: DetectorName = _one_of(DETECTORS, "pan")
@@ -114,6 +131,7 @@ class Settings(_Checked):
     """Cut each word along its outline; otherwise cut the level rectangle around it."""
     language_step: bool = False
     """Let a language model choose among the readings that beam search found."""
+    handwriting: HandwritingSettings = HandwritingSettings()
 
 
 DEFAULTS = Settings()

@@ -96,6 +96,15 @@ def fit_strip(polygon: Polygon) -> Strip:
     return straight
 
 
+def strip_around(polygon: Polygon) -> Strip:
+    """The strip of a labelled outline. Four corners keep their perspective."""
+    fitted = fit_strip(polygon)
+    if len(polygon) != 4 or not cv2.isContourConvex(polygon.astype(np.float32)):
+        return fitted
+    order = np.square(fitted.polygon[:, None] - polygon).sum(2).argmin(1)
+    return Strip.from_outline(polygon[order]) if len(set(order)) == 4 else fitted
+
+
 def join_strips(strips: Sequence[Strip]) -> Strip:
     """One strip over a chain of words: a rectangle if they are in line, else along their edges."""
     if len(strips) == 1:

@@ -1,18 +1,19 @@
 """The Readers page: one word, and what each reader makes of it."""
 
+from collections import Counter
 from dataclasses import replace
 
 import streamlit as st
 
+from core import LafitaError
 from core.inspection import ask, strip_of
 from core.settings import READERS
-from core.strips import cut
 from core.text.scripts import has_arabic
 from ui.answers import answer_html
 from ui.controls import READER_NAMES, control, current, whole_settings
 from ui.order_steps import show_order_steps
-from ui.page import set_up
-from ui.pictures import jpeg
+from ui.page import literal, set_up
+from ui.reader_inputs import as_seen, inputs_html
 from ui.shelf import visitor_shelf
 from ui.sources import choose_photo
 from ui.switches import BEAM_SEARCH
@@ -44,23 +45,35 @@ if not (result.words or result.left_out):
     st.info("No text was found in this photo with these settings.")
     st.stop()
 
-viewer = Viewer(choice.shown.key, (result.width, result.height), opened.preview)
-photo, *columns = st.columns((6, *[5] * len(READERS)), gap="medium")
+viewer = Viewer(choice.shown.key, opened.analysis.size_wh, opened.preview, choice.focus)
+photo, shown = st.columns((2, 3), gap="medium")
 with photo:
     word = pick_word(result, viewer, choice.shown.key)
-    strip = strip_of(word, settings.straighten)
-    width, height = lafita.reader.crop_size(strip)
-    crop = cut(pixels, strip, (3 * width, 3 * height))
-    st.html(f'<b>The crop that the readers get</b><img class="crop" alt="" src="{jpeg(crop)}">')
+strip = strip_of(word, settings.straighten)
+readers, faults = {}, {}
+with st.spinner("Loading the readers"):
+    for name in READERS:
+        try:
+            readers[name] = lafita.reader(name)
+        except LafitaError as error:
+            faults[name] = str(error)
+    answers = {name: ask(reader, pixels, strip, settings) for name, reader in readers.items()}
+with shown:
+    st.html(inputs_html(readers, pixels, strip))
     if settings.language_step:
         st.html(f"After the language step: {word_html(word.text)}")
 
-with st.spinner("Loading the Transformer decoder"):
-    answers = {head: ask(lafita.reader, head, pixels, strip, settings) for head in READERS}
-for column, (head, answer) in zip(columns, answers.items(), strict=True):
-    with column.container(border=True, key=f"answer-{head}"):
-        st.markdown(f"**{READER_NAMES[head]}**")
-        st.html(answer_html(answer, (other.text for other in answers.values()), crop))
+st.caption("Marked letters differ from the commonest answer. Characters are listed from the left.")
+[(commonest, _)] = Counter(answer.text for answer in answers.values()).most_common(1)
+with st.container(horizontal=True, key="answers"):
+    for name in READERS:
+        with st.container(border=True, height="stretch", key=f"answer-{name}"):
+            st.markdown(f"**{READER_NAMES[name]}**")
+            if name in faults:
+                st.caption(f"Not available: {literal(faults[name])}")
+            else:
+                seen = as_seen(readers[name], pixels, strip, zoom=1)
+                st.html(answer_html(answers[name], [commonest], seen))
 
 if arabic := [line for line in result.lines if has_arabic(line.text)]:
     st.subheader("Why Arabic goes wrong elsewhere")

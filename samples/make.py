@@ -6,12 +6,12 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from PIL import Image, ImageColor
+from PIL import Image, ImageColor, ImageDraw, ImageFont
 
 from core.arrays import Array, Pixels
-from core.formats import icdar
-from core.formats.labels import Label
-from core.geometry import box
+from core.formats import icdar, yolo
+from core.formats.labels import Label, LabelledPhoto
+from core.geometry import box, corners
 from core.training.synth.backgrounds import flat, mix, smooth_noise
 from core.training.synth.fonts import DEFAULT_FOLDER, Fonts
 from core.training.synth.lettering import Lettering, Style, bend, padded, set_line, stack_lines
@@ -64,12 +64,16 @@ def hang(
     ]
 
 
-def save(name: str, canvas: Pixels, labels: list[Label]) -> None:
-    path = Path(__file__).with_name(f"{name}.jpg")
+def photograph(name: str, canvas: Pixels) -> Path:
+    path = Path(__file__).parent / f"{name}.jpg"
     lit = mix(canvas, canvas // 2, 0.45 * smooth_noise(SIZE, 3, RNG) ** 2)
     grainy = cv2.GaussianBlur(lit, (0, 0), 0.7) + RNG.normal(0, 2.5, (*SIZE[::-1], 1))
     Image.fromarray(grainy.clip(0, 255).astype(np.uint8)).save(path, quality=82)
-    icdar.write(path.with_suffix(".txt"), labels)
+    return path
+
+
+def save(name: str, canvas: Pixels, labels: list[Label]) -> None:
+    icdar.write_file(photograph(name, canvas).with_suffix(".txt"), labels)
 
 
 def road_sign() -> None:
@@ -112,7 +116,38 @@ def notice() -> None:
     save("3-tight-lines", canvas, hang(canvas, lines, 6, "#8f1418", "#fbf7ec", at))
 
 
+def chinese_note() -> None:
+    """In a typeface that imitates a pen, with each character's size, angle and place varied."""
+    [face] = (DEFAULT_FOLDER / "long-cang").glob("*chinese*.woff")
+    canvas, ink, labels = backdrop("#f7f3e6", "#ece5d0"), np.zeros(SIZE[::-1], np.uint8), []
+    rows = [
+        "小明你好",
+        "明天下午我们去图书馆看书",
+        "请带上你的笔记本和雨伞",
+        "晚上一起吃饭",
+        "祝你学习进步",
+    ]
+    for row, text in enumerate(rows):
+        x, y = 70, 110 + 150 * row
+        cv2.line(canvas, (0, y + 125), (SIZE[0], y + 125), (150, 175, 205), 2)
+        for character in text:
+            font = ImageFont.truetype(face, int(RNG.uniform(98, 114)))
+            glyph = Image.new("L", (160, 160))
+            ImageDraw.Draw(glyph).text((80, 80), character, 255, font, "mm")
+            glyph = glyph.rotate(RNG.normal(0, 3), Image.Resampling.BICUBIC)
+            drawn = np.asarray(glyph.crop(glyph.getbbox()))
+            top = y + 62 - len(drawn) // 2 + int(RNG.normal(0, 3))
+            right, bottom = x + drawn.shape[1], top + len(drawn)
+            ink[top:bottom, x:right] = drawn
+            labels.append(Label(corners(np.array([x, top, right, bottom])), character))
+            x = right + int(RNG.uniform(8, 20))
+    written = mix(canvas, flat(colour("#1c2a5e"), SIZE), ink / np.float32(255))
+    path = photograph("handwriting/4-chinese-note", written)
+    yolo.write(path.parent, [LabelledPhoto(path, tuple(labels))])
+
+
 if __name__ == "__main__":
     road_sign()
     shop_front()
     notice()
+    chinese_note()

@@ -20,21 +20,25 @@ expect.set_options(timeout=PATIENCE_MS)
 
 
 @contextmanager
-def running_app(folder):
-    """`lafita app`, started in `folder`. Yields its port."""
+def running_app(folder, *options, address="127.0.0.1"):
+    """`lafita app`, started in `folder` and keeping its data there. Yields its port, and is then
+    killed without warning."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    with subprocess.Popen([LAFITA, "app", "--no-browser", "--port", str(port)], cwd=folder) as app:
+    command = [LAFITA, "app", "--no-browser", "--port", str(port), *options]
+    with subprocess.Popen(
+        command, cwd=folder, env=os.environ | {"LAFITA_HOME": str(folder)}
+    ) as app:
         try:
             deadline = time.monotonic() + PATIENCE_MS / 1000
-            while not listens("127.0.0.1", port):
+            while not listens(address, port):
                 assert app.poll() is None, "the app stopped"
                 assert time.monotonic() < deadline, "the app did not start"
                 time.sleep(0.2)
             yield port
         finally:
-            app.terminate()
+            app.kill()
 
 
 def listens(address, port):
@@ -55,7 +59,7 @@ def open_page(browser, port, width=1440, height=900, **options):
     page.set_default_timeout(PATIENCE_MS)
     page.goto(f"http://localhost:{port}")
     expect(lines(page).first).to_be_attached()
-    expect(panels(page)).to_have_count(4)
+    expect(panels(page)).to_have_count(6)
     return page
 
 
@@ -73,9 +77,13 @@ def upload(page, files):
     page.get_by_test_id("stMain").locator("input[type=file]").set_input_files(payload)
 
 
+def settle(page):
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+
+
 def download(page, label):
     """A button from the run before is dead, so this waits for the page to settle."""
-    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    settle(page)
     with page.expect_download() as started:
         button = page.get_by_test_id("stDownloadButton").get_by_text(label, exact=True)
         button.filter(visible=True).click()

@@ -16,7 +16,8 @@ settings.load_profile("quick")
 
 
 @pytest.fixture(autouse=True)
-def no_settings_from_the_environment(monkeypatch):
+def no_settings_from_the_environment(monkeypatch, tmp_path):
+    monkeypatch.setenv("LAFITA_HOME", str(tmp_path / "home"))
     monkeypatch.delenv("LAFITA_WEIGHTS", raising=False)
     monkeypatch.delenv("LAFITA_DEVICE", raising=False)
 

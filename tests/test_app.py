@@ -108,12 +108,25 @@ def test_the_camera(page):
     assert json.loads(download(page, "JSON"))["image"] == "camera-1.jpg"
 
 
-def test_visitors_do_not_see_each_others_photos(page, chromium, port):
-    upload(page, {"a.jpg": EXIT})
-    expect(lines(page)).to_have_count(1)
-    other = browser.open_page(chromium, port)
-    expect(lines(other)).to_have_text(ROAD_SIGN_LINES)
-    other.close()
+def test_five_tabs_at_once_each_get_their_own_photo(page, chromium, port):
+    words = ("Garden", "Market", "Station", "Library", "Airport")
+    tabs = [page, *(browser.open_page(chromium, port) for _ in words[1:])]
+    for tab, word in zip(tabs, words, strict=True):
+        expect(lines(tab)).to_have_text(ROAD_SIGN_LINES)
+        upload(tab, {"a.png": saved(lettered(word))})
+    for tab, word in zip(tabs, words, strict=True):
+        expect(lines(tab)).to_have_text([word])
+        expect(tab.get_by_text("Your photo", exact=True)).to_be_visible()
+    for tab in tabs[1:]:
+        tab.close()
+
+
+def test_handwriting_is_boxed_beside_the_other_methods(page):
+    expect(page.get_by_text("no Chinese handwriting found")).to_be_visible()
+    page.get_by_text("Chinese note", exact=True).click()
+    expect(page.locator(".handwritten p").first).to_have_text("小明你好")
+    expect(page.locator(".handwritten")).to_be_visible()
+    expect(page.get_by_text("handwritten Chinese character")).to_be_visible()
 
 
 def test_nothing_leaves_this_computer(page, port):

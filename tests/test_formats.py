@@ -18,7 +18,9 @@ texts = st.one_of(st.text("abمصر10٥,.#'", max_size=9), st.sampled_from(["Ara
 def test_icdar_round_trip(tmp_path_factory, rows):
     rows = [(polygon, "" if ignored else text, ignored) for polygon, text, ignored in rows]
     path = tmp_path_factory.getbasetemp() / "labels.txt"
-    icdar.write(path, [Label(np.array(polygon), text, ignored) for polygon, text, ignored in rows])
+    icdar.write_file(
+        path, [Label(np.array(polygon), text, ignored) for polygon, text, ignored in rows]
+    )
     read = [
         ([*map(tuple, x.polygon.tolist())], x.text, x.ignored)
         for x in parse_lines(path, icdar.parse)
@@ -70,7 +72,7 @@ def test_a_bad_coordinate_is_not_taken_for_text():
 def test_a_bad_line_is_named(tmp_path, row):
     (tmp_path / "labels.tsv").write_text(f"a.png\tone\n{row}\n")
     with pytest.raises(LafitaError, match=r"labels\.tsv, line 2: expected an image's name"):
-        crops.read(tmp_path)
+        crops.read_crops(tmp_path)
 
 
 def test_a_photo_without_labels_is_not_taken_to_be_blank(tmp_path):

@@ -20,7 +20,7 @@ from .support import ROAD_SIGN, SAMPLES
 SOURCES = [make_source(str(SAMPLES))]
 
 
-@pytest.mark.parametrize("name", PRESETS)
+@pytest.mark.parametrize("name", [n for n, p in PRESETS.items() if p.model == "detector"])
 def test_a_preset_takes_a_training_step(name, tmp_path):
     """Targets are made at the preset's own size; the step is on a word's corner of them."""
     gc.collect()

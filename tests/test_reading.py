@@ -11,10 +11,10 @@ from PIL import Image
 from core import Lafita, LafitaError, PanSettings, Settings
 from core.export import annotated_picture
 from core.scales import PIXEL_BUDGET, detection_size
-from core.settings import DETECTORS
+from core.settings import DETECTORS, READERS
 from core.text.scripts import UNREAD
 
-from .support import ROAD_SIGN, ROAD_SIGN_LINES, SAMPLES, lettered, saved
+from .support import NOTE, ROAD_SIGN, ROAD_SIGN_LINES, SAMPLES, lettered, saved
 
 
 @pytest.fixture(scope="module")
@@ -113,4 +113,9 @@ def test_a_device_that_is_not_there(device):
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
 def test_cuda_reads_as_the_cpu_does(road_sign):
-    assert Lafita(device="cuda").read(ROAD_SIGN).text == road_sign.read().text
+    lafita = Lafita(device="cuda")
+    with ThreadPoolExecutor(8) as pool:
+        assert {r.text for r in pool.map(lafita.read, [ROAD_SIGN] * 8)} == {road_sign.read().text}
+    for settings in (Settings(reader=name) for name in READERS):
+        assert lafita.read(ROAD_SIGN, settings).text == road_sign.read(settings).text
+    assert lafita.read_handwriting(NOTE).text == Lafita(device="cpu").read_handwriting(NOTE).text

@@ -14,7 +14,7 @@ from .support import lettered, strip
 def regions(lafita, text, right_part):
     """The drawn text's recogniser, its whole strip, and that strip cut after `right_part`."""
     width, right = (drawing_font(64).getlength(drawable(part)) for part in (text, right_part))
-    recogniser = Recogniser(lafita.reader, "ctc", np.asarray(lettered(text)))
+    recogniser = Recogniser(lafita.reader("ctc"), np.asarray(lettered(text)))
     whole = strip(320 - width / 2 - 3, 120, width + 6, 76)
     cut = 1 - (right + 3) / (width + 6)
     return recogniser, whole, [Region.around(whole.part(*span)) for span in ((0, cut), (cut, 1))]

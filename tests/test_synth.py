@@ -69,7 +69,7 @@ def test_words_depend_on_the_seed_alone_and_match_their_labels(tmp_path, font_fo
         synth("words", tmp_path / workers, font_folder, "--count", "60", "--workers", workers)
     one, two = ([path.read_bytes() for path in sorted((tmp_path / n).iterdir())] for n in "12")
     assert one == two
-    words = crops.read(tmp_path / "1")
+    words = crops.read_crops(tmp_path / "1")
     assert all(Charset(DEFAULT_CHARACTERS).covers(normalise(word.text)) for word in words)
     assert any(has_arabic(word.text) for word in words)
     assert any(has_latin(word.text) for word in words)
@@ -103,7 +103,7 @@ def test_iyad_has_each_text_in_sixteen_fonts_on_three_backgrounds(tmp_path, font
     assert len({(row["text"], row["font"], row["background"]) for row in rows}) == 96
     word, sentence = dict.fromkeys(row["text"] for row in rows)
     assert len(word.split()) == 1 < len(sentence.split())
-    assert [crop.text for crop in crops.read(out)] == [row["text"] for row in rows]
+    assert [crop.text for crop in crops.read_crops(out)] == [row["text"] for row in rows]
     assert all(row["transliteration"].isascii() for row in rows)
     assert transliterate("شارع الثورة") == "$ArE Alvwrp"
     assert main(["synth", "iyad", str(tmp_path / "few"), "--fonts", str(font_folder)]) == 2
@@ -117,5 +117,5 @@ def test_negatives_are_what_was_found_away_from_labels_and_could_not_be_read(tmp
     words = tuple(Word(text, rectangle(9, y, w, 20), score) for y, w, text, score in found)
     monkeypatch.setattr(Analysis, "read", lambda *_: Result(400, 300, (), words))
     assert main(["synth", "negatives", str(tmp_path / "out"), "--photos", str(photos)]) == 0
-    [crop] = crops.read(tmp_path / "out")
+    [crop] = crops.read_crops(tmp_path / "out")
     assert (crop.text, Image.open(crop.path).size) == ("", (127, 40))

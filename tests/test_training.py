@@ -11,7 +11,7 @@ from core import Lafita, LafitaError
 from core.cli.main import main
 from core.formats.labels import Label, LabelledPhoto
 from core.geometry import fill
-from core.runtime.cards import SHIPPED_WEIGHTS, read_model
+from core.runtime.cards import MODELS, SHIPPED_WEIGHTS, read_model
 from core.training.checkpoints import read_progress, state_path
 from core.training.detector_data import random_crop
 from core.training.loop import Run, schedule, train
@@ -53,7 +53,9 @@ def train_steps(recipe, run, steps):
 
 
 @pytest.mark.parametrize("device", DEVICES)
-def test_a_reader_learns_and_resumes_where_it_stopped(recipe, tmp_path, device, monkeypatch):
+@pytest.mark.parametrize("muon", [False, True])
+def test_a_reader_learns_and_resumes_where_it_stopped(recipe, tmp_path, device, muon, monkeypatch):
+    recipe = replace(recipe, muon=muon)
     monkeypatch.setattr("core.training.loop.schedule", lambda _: 1.0)
     run = Run(tmp_path / "run", minutes=60, batch_size=8, learning_rate=5e-3, device=device)
     first, before = train_steps(recipe, run, 80)
@@ -111,6 +113,7 @@ def test_case_costs_nothing_where_labels_are_caseless():
         batch = {
             "pixels": pixels,
             "labels": torch.tensor(labels),
+            "targets": torch.tensor(labels),
             "caseless": torch.tensor([caseless]),
         }
         return task.losses(batch)["ctc"].item()
@@ -131,8 +134,8 @@ def test_labels_move_with_an_augmented_photo(seed):
     assert ((crop[:, :, 0] > 160) != labelled).sum() <= 0.1 * labelled.sum() + 60
 
 
-@pytest.mark.parametrize("model", ["detector", "reader"])
+@pytest.mark.parametrize("model", MODELS)
 def test_the_recipes_train_on_no_dev_folder(model):
     recipe = read_recipe(ROOT / "recipes" / f"{model}.toml")
     assert recipe.data
-    assert not any(source.folder.name.endswith("dev") for source in recipe.data)
+    assert not any(source.folder.name.endswith(("dev", "exam-lines")) for source in recipe.data)

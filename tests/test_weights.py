@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from core import Lafita, LafitaError
-from core.runtime.cards import SHIPPED_WEIGHTS, read_model
+from core.runtime.cards import MODELS, SHIPPED_WEIGHTS, read_model
 
 from .support import lettered
 
@@ -23,7 +23,7 @@ def edit_card(folder, **changes):
     (folder / "reader.json").write_text(json.dumps(card | changes))
 
 
-@pytest.mark.parametrize("model", ["detector", "reader"])
+@pytest.mark.parametrize("model", MODELS)
 def test_shipped_cards_are_complete(model):
     card, _ = read_model(SHIPPED_WEIGHTS, model)
     assert card.scores

@@ -13,7 +13,13 @@ from core.settings_file import by_name, changed, format_settings, parse_settings
 from .page import literal
 
 DETECTOR_NAMES = {"pan": "PAN++ kernels", "boundary": "Three-class segmenter"}
-READER_NAMES = {"ctc": "CTC head", "transformer": "Transformer decoder"}
+READER_NAMES = {
+    "ctc": "CTC head",
+    "transformer": "Transformer decoder",
+    "patch": "Patch Transformer",
+    "pan-lstm": "PAN++ LSTM",
+    "pan-bilstm": "PAN++ BiLSTM",
+}
 _NAMES = DETECTOR_NAMES | READER_NAMES
 LABELS = {
     "detector": "Read the words found by",
@@ -47,6 +53,12 @@ LABELS = {
     "min_area": "Smallest region, in cells",
     "sure_score": "Keep as unread from a text score of",
     "polygons": "Trace polygons",
+    "min_box_score": "Lowest box score",
+    "suppress": "Suppress overlaps (NMS)",
+    "max_overlap": "Most overlap allowed (IoU)",
+    "drop_nested": "Drop nested boxes",
+    "vote": "Let suppressed boxes vote",
+    "prefer_words": "Prefer real words",
 }
 _RATIOS = (1, 2, 4, 16, 64, 256, 1024)
 
@@ -76,9 +88,20 @@ def value_text(name: str, value: Any) -> str:
     return _NAMES.get(value, str(value))
 
 
+def changes(before: Settings, after: Settings) -> dict[str, str]:
+    """Each setting that differs, by its dotted name, in words."""
+    old = by_name(before)
+    return {
+        name: f"{label_of(name)}: {value_text(name, old[name])} → {value_text(name, value)}"
+        for name, value in by_name(after).items()
+        if value != old[name]
+    }
+
+
 def control(name: str, label: str | None = None, **options: Any) -> None:
     """The widget for a setting, by its dotted name. `options` go to Streamlit."""
-    state, key = st.session_state, f"setting:{name}"
+    # A widget that another page left behind would show its default, not the setting.
+    state, key = st.session_state, f"setting:{st.session_state.page}:{name}"
     value = by_name(state.settings)[name]
     if key not in state or state[key] != value:
         state[key] = value

@@ -1,8 +1,8 @@
-"""The four pictures of the Read page, as one Plotly figure whose panels zoom together."""
+"""The pictures of the Read page, as one Plotly figure whose panels zoom together."""
 
 import html
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import plotly.graph_objects as go
@@ -10,10 +10,13 @@ import streamlit as st
 
 from core import Result
 from core.arrays import Array
+from core.export import written_in_place
 from core.postprocess.trace import Trace
 from core.settings import DetectorName
+from core.text.scripts import fold, is_chinese
 
 from . import pictures
+from .shelf import Opened
 
 CONFIG = {
     "displaylogo": False,
@@ -26,44 +29,75 @@ NARROWEST = 520
 """Below this width in pixels the figure gets no shorter, so that the headings keep their room."""
 
 
-def show(preview: str, result: Result, traces: Mapping[DetectorName, Trace], view: str) -> None:
+class _Panel(NamedTuple):
+    title: str
+    key: Mapping[str, str]
+    picture: str
+    trace: Trace | None = None
+
+
+def show(
+    opened: Opened,
+    result: Result,
+    handwritten: Result,
+    traces: Mapping[DetectorName, Trace],
+    view: str,
+) -> None:
     """The figure's height follows its width. Its zoom is kept while `view` stays the same."""
-    height = f"max(100cqw, {NARROWEST}px) * {_aspect(result):.3f} + {2.3 * HEADING:.0f}px"
+    panels = _panels(opened, result, handwritten, traces)
+    rows = (len(panels) + 1) // 2
+    panel = f"max(100cqw, {NARROWEST}px) * {_aspect(result) / 2:.3f}"
+    height = f"{rows} * ({panel} + {1.2 * HEADING:.0f}px)"
     st.html(f"<style>.st-key-panels {{ --height: calc({height}); }}</style>")
     with st.container(key="panels"):
-        st.plotly_chart(_figure(preview, result, traces, view), height="stretch", config=CONFIG)
+        st.plotly_chart(_figure(panels, result, handwritten, view), height="stretch", config=CONFIG)
     st.caption(
-        "Drag on any panel to zoom all four, and double-click to zoom out. "
+        "Drag on any panel to zoom them all, and double-click to zoom out. "
         "White outlines are the regions that each detector ends with."
     )
+
+
+def _panels(
+    opened: Opened, result: Result, handwritten: Result, traces: Mapping[DetectorName, Trace]
+) -> list[_Panel]:
+    key = {"read": pictures.WORD, "left out as doubtful": pictures.LEFT_OUT}
+    panels = [_Panel("Photo", key, opened.preview)]
+    if boundary := traces.get("boundary"):
+        key = {"added by dilation": pictures.CHANGED, "protected": pictures.PROTECTED}
+        panels += [
+            _Panel(
+                "Three-class map", pictures.CLASS_KEY, pictures.classes(boundary.steps["classes"])
+            ),
+            _Panel(
+                "Boundaries after dilation", key, pictures.dilated_boundaries(boundary), boundary
+            ),
+        ]
+    if pan := traces.get("pan"):
+        grown = pictures.kernels(*(pan.steps[name] for name in ("text", "kernels", "instances")))
+        panels += [_Panel("PAN++ kernels", pictures.KERNEL_KEY, grown, pan)]
+    boxes = "handwritten Chinese character" if handwritten.lines else "no Chinese handwriting found"
+    written = written_in_place(opened.small, handwritten if leads(handwritten, result) else result)
+    return [
+        *panels,
+        _Panel("BGE-YOLO boxes", {boxes: pictures.KERNELS[1]}, pictures.jpeg(opened.small // 2)),
+        _Panel("What was read, in its place", {}, pictures.jpeg(written)),
+    ]
+
+
+def leads(handwritten: Result, result: Result) -> bool:
+    """Whether there is more Chinese handwriting than Arabic and English."""
+    return 3 * sum(map(is_chinese, handwritten.text)) > len(fold(result.text))
 
 
 def _aspect(result: Result) -> float:
     return float(np.clip(result.height / result.width, 0.35, 1.15))
 
 
-def _figure(
-    preview: str, result: Result, traces: Mapping[DetectorName, Trace], view: str
-) -> go.Figure:
-    photo_key = {"read": pictures.WORD, "left out as doubtful": pictures.LEFT_OUT}
-    panels: list[tuple[str, Mapping[str, str], str, Trace | None]]
-    panels = [("Photo", photo_key, preview, None)]
-    if boundary := traces.get("boundary"):
-        key = {"added by dilation": pictures.CHANGED, "protected": pictures.PROTECTED}
-        panels += [
-            (
-                "Three-class map",
-                pictures.CLASS_KEY,
-                pictures.classes(boundary.steps["classes"]),
-                None,
-            ),
-            ("Boundaries after dilation", key, pictures.dilated_boundaries(boundary), boundary),
-        ]
-    if pan := traces.get("pan"):
-        grown = pictures.kernels(*(pan.steps[name] for name in ("text", "kernels", "instances")))
-        panels += [("PAN++ kernels", pictures.KERNEL_KEY, grown, pan)]
-    panel_height = NARROWEST / 2 * _aspect(result)
-    share = panel_height / (2 * panel_height + HEADING)
+def _figure(panels: list[_Panel], result: Result, handwritten: Result, view: str) -> go.Figure:
+    rows, panel_height = (len(panels) + 1) // 2, NARROWEST / 2 * _aspect(result)
+    pitch, share = np.array([panel_height + HEADING, panel_height]) / (
+        rows * panel_height + (rows - 1) * HEADING
+    )
     layout: dict[str, Any] = {
         "margin": {"l": 0, "r": 0, "t": HEADING, "b": 0},
         "showlegend": False,
@@ -75,7 +109,7 @@ def _figure(
     for index, (title, legend, source, _) in enumerate(panels):
         x, y = _axes(index)
         across = ((0, 0.492), (0.508, 1))[index % 2]
-        down = ((1 - share, 1), (0, share))[index // 2]
+        down = (max(1 - index // 2 * pitch - share, 0), 1 - index // 2 * pitch)
         hidden = {"visible": False, "constrain": "domain"}
         layout[f"xaxis{x[1:]}"] = hidden | {
             "domain": across,
@@ -106,7 +140,14 @@ def _figure(
         _outlines(
             0, (np.array(word.polygon) for word in result.left_out), pictures.LEFT_OUT, 1.5, "dot"
         ),
-        _tooltips(result),
+        _tooltips(0, result),
+        _outlines(
+            len(panels) - 2,
+            (np.array(w.polygon) for w in handwritten.words),
+            pictures.KERNELS[1],
+            1.5,
+        ),
+        _tooltips(len(panels) - 2, handwritten),
     ]
     for index, (*_, trace) in enumerate(panels):  # Plotly draws no panel that has no data.
         regions = trace.regions if trace else ()
@@ -121,7 +162,7 @@ def _axes(index: int) -> tuple[str, str]:
 
 def _heading(title: str, key: Mapping[str, str]) -> str:
     swatches = (f'<span style="color:{colour}">■</span> {name}' for name, colour in key.items())
-    return f'<b>{title}</b><br><span style="font-size:11px">{"  ".join(swatches)}</span>'
+    return f'<b>{title}</b><br><span style="font-size:11px">{"  ".join(swatches) or " "}</span>'
 
 
 def _outlines(
@@ -136,7 +177,7 @@ def _outlines(
     return go.Scatter(x=x, y=y, xaxis=xaxis, yaxis=yaxis, mode="lines", line=line, hoverinfo="skip")
 
 
-def _tooltips(result: Result) -> go.Scatter:
+def _tooltips(index: int, result: Result) -> go.Scatter:
     words = [(n, word) for n, line in enumerate(result.lines, 1) for word in line.words]
     x, y = np.array([np.mean(word.polygon, 0) for _, word in words]).reshape(-1, 2).T
     # Plotly reads tags in hover text.
@@ -144,4 +185,5 @@ def _tooltips(result: Result) -> go.Scatter:
         f"{html.escape(w.text, quote=False)}<br>line {n}, {w.score:.0%} sure" for n, w in words
     ]
     marker = {"opacity": 0, "size": 24, "color": pictures.WORD}
-    return go.Scatter(x=x, y=y, mode="markers", marker=marker, hovertext=texts, hoverinfo="text")
+    place = dict(zip(("xaxis", "yaxis"), _axes(index), strict=True), x=x, y=y)
+    return go.Scatter(place, mode="markers", marker=marker, hovertext=texts, hoverinfo="text")

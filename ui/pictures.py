@@ -19,17 +19,17 @@ CHANGED, PROTECTED, UNCLAIMED = "#ff5c1f", "#74c0fc", "#8d8d99"
 KERNELS = ("#56b4e9", "#e69f00", "#2fd3a5", "#f0e442", "#f19bd0", "#ff7a45", "#b3a2ff")
 NIGHT, CLEAR = "#16161d", "#00000000"
 WORD, LEFT_OUT, MARKED = "#ff0090", "#00b7ff", "#ffffff"
-GROWN = "#2b5a74"
+GROWN, BOXED = "#2b5a74", "#0072b2"
 CLASS_KEY = {"background": BACKGROUND, "text": TEXT, "boundary": BOUNDARY}
 KERNEL_KEY = {"kernel": KERNELS[0], "grown": GROWN, "unclaimed": UNCLAIMED}
 
 
 def jpeg(pixels: Pixels) -> str:
-    return _data_uri("jpeg", to_jpeg(pixels, quality=85))
+    return data_uri("jpeg", to_jpeg(pixels, quality=85))
 
 
-def preview(pixels: Pixels) -> str:
-    return jpeg(rescale(pixels, min(1, PREVIEW_SIDE / max(pixels.shape))))
+def reduced(pixels: Pixels, side: int = PREVIEW_SIDE) -> Pixels:
+    return rescale(pixels, min(1, side / max(pixels.shape)))
 
 
 def classes(indices: Array) -> str:
@@ -94,8 +94,8 @@ def lossless(values: Array) -> str:
 def _png(image: Image.Image) -> str:
     file = io.BytesIO()
     image.save(file, "PNG", compress_level=2)
-    return _data_uri("png", file.getvalue())
+    return data_uri("png", file.getvalue())
 
 
-def _data_uri(kind: str, content: bytes) -> str:
+def data_uri(kind: str, content: bytes) -> str:
     return f"data:image/{kind};base64,{base64.b64encode(content).decode()}"

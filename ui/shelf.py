@@ -9,10 +9,13 @@ from functools import cached_property
 import streamlit as st
 
 from core import Analysis, ImageError, Lafita
+from core.arrays import Pixels
+from core.images import rescale
 
-from .pictures import preview
+from .pictures import jpeg, reduced
 
 BUDGET_BYTES = 400_000_000
+SMALL_SIDE = 900
 
 
 @dataclass(frozen=True)
@@ -28,14 +31,19 @@ class Opened:
 
     @cached_property
     def preview(self) -> str:
-        return preview(self.analysis.pixels)
+        return jpeg(reduced(self.analysis.pixels))
+
+    @cached_property
+    def small(self) -> Pixels:
+        """For panels in which the photo is only a backdrop."""
+        return rescale(self.analysis.pixels, SMALL_SIDE / max(self.analysis.pixels.shape))
 
 
 class Shelf:
     def __init__(self, lafita: Lafita, budget: int = BUDGET_BYTES) -> None:
         self.errors: dict[str, ImageError | None] = {}
         """By key, every photo that was tried, and why it failed if it did."""
-        self._lafita, self._budget = lafita, budget
+        self.lafita, self._budget = lafita, budget
         self._opened: OrderedDict[str, Opened] = OrderedDict()
         self._lock = threading.Lock()  # Downloads are prepared in another thread.
 
@@ -50,7 +58,7 @@ class Shelf:
     def open(self, photo: Photo) -> Opened:
         with self._lock:
             if photo.key not in self._opened:
-                self._opened[photo.key] = Opened(self._lafita.analyse(photo.content))
+                self._opened[photo.key] = Opened(self.lafita.analyse(photo.content))
             self._opened.move_to_end(photo.key)
             while len(self._opened) > 1 and self._size() > self._budget:
                 self._opened.popitem(last=False)
@@ -69,6 +77,6 @@ class Shelf:
 
 def visitor_shelf(lafita: Lafita) -> Shelf:
     """Session state belongs to one browser tab, so no visitor can reach another's photos."""
-    if "shelf" not in st.session_state:
+    if "shelf" not in st.session_state or st.session_state.shelf.lafita is not lafita:
         st.session_state.shelf = Shelf(lafita)
     return st.session_state.shelf

@@ -4,7 +4,7 @@ What a visitor gives is moved out of the uploader, which forgets its files when 
 """
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from core import LafitaError
+from core.arrays import Polygon
 from core.formats.folders import LABEL_SUFFIXES, label_names, read_labels, read_photos
 from core.formats.labels import LabelledPhoto
 from core.runtime.cards import SAMPLES
@@ -28,6 +29,8 @@ class Choice:
     labelled: LabelledPhoto | None
     own: list[Photo]
     """Every photo that the visitor gave, readable or not."""
+    focus: Polygon | None = None
+    """A place in the photo that another page asked to be shown."""
 
 
 @dataclass
@@ -37,6 +40,9 @@ class _Given:
     """By the label file's name in lower case: what it holds, or why it could not be read."""
     shown: str | None = None
     sample: str | None = None
+    chosen: bool = False
+    """Whether the visitor chose the sample, and it is not just the page's own."""
+    focus: tuple[str, Polygon] | None = None
     batches: int = 0
     """Each batch of files has an uploader of its own, so that the next starts empty."""
 
@@ -48,15 +54,25 @@ def _samples() -> dict[str, Choice]:
         x.path.stem.partition("-")[2].replace("-", " ").capitalize(): Choice(
             Photo(f"sample:{x.path.name}", x.path.name, x.path.read_bytes()), x, []
         )
-        for x in read_photos(SAMPLES)
+        for x in (*read_photos(SAMPLES), *read_photos(SAMPLES / "handwriting"))
     }
 
 
-def choose_photo(shelf: Shelf) -> Choice | None:
+def bring(photo: Photo, labelled: LabelledPhoto | None, focus: Polygon) -> None:
+    """Add a photo to the visitor's own, for the next page to show zoomed in on `focus`."""
+    given = st.session_state.setdefault("given", _Given())
+    given.photos = [*(other for other in given.photos if other.key != photo.key), photo]
+    given.shown, given.sample, given.focus = photo.key, None, (photo.key, focus)
+    if labelled:
+        given.labels[label_names(Path(photo.name))[0]] = labelled
+    st.session_state.picked_word = (photo.key, focus.mean(0))
+
+
+def choose_photo(shelf: Shelf, sample: str = "Road sign") -> Choice | None:
     """Draw the inputs and open new photos. None means that no photo given could be read."""
     given = st.session_state.setdefault("given", _Given())
     if not given.photos:
-        given.sample = given.sample or next(iter(_samples()))
+        given.sample = (given.chosen and given.sample) or sample
     _draw_inputs(given)
     shelf.keep_only({x.key for x in (*given.photos, *(s.shown for s in _samples().values()))})
     with st.container():
@@ -72,9 +88,11 @@ def choose_photo(shelf: Shelf) -> Choice | None:
             if len(given.photos) + len(given.labels) > bool(shown):
                 st.button("Remove all your files", on_click=_remove_all, args=(given,))
     if given.sample:
-        sample = _samples()[given.sample]
-        return Choice(sample.shown, sample.labelled, given.photos)
-    return Choice(shown, _labels_for(shown, given), given.photos) if shown else None
+        return replace(_samples()[given.sample], own=given.photos)
+    if not shown:
+        return None
+    focus = given.focus[1] if given.focus and given.focus[0] == shown.key else None
+    return Choice(shown, _labels_for(shown, given), given.photos, focus)
 
 
 def _draw_inputs(given: _Given) -> None:
@@ -97,7 +115,7 @@ def _draw_inputs(given: _Given) -> None:
             "Or try a sample",
             list(_samples()),
             key="sample",
-            on_change=lambda: setattr(given, "sample", state.sample),
+            on_change=lambda: vars(given).update(sample=state.sample, chosen=True),
         )
         if st.button("Take a photo", icon=":material/photo_camera:"):
             _camera(given)

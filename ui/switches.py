@@ -3,6 +3,7 @@
 import streamlit as st
 
 from core import Lafita, Settings
+from core.settings import READERS
 
 from .controls import DETECTOR_NAMES, control, current, whole_settings
 
@@ -36,6 +37,7 @@ def choose_settings(lafita: Lafita) -> Settings:
             for name, explanation in _SWITCHES[detector].items():
                 control(f"{detector}.{name}", help=explanation)
         st.subheader("Reader")
+        control("reader", options=READERS)
         control("beam_search", help=BEAM_SEARCH)
         control(
             "min_confidence",

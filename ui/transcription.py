@@ -40,6 +40,23 @@ def transcription_html(result: Result, pixels: Pixels) -> str:
     return f'<div class="transcription">{"".join(parts)}</div>'
 
 
+def handwriting_html(result: Result) -> str:
+    """Doubtful characters are marked."""
+
+    def character(word: Word) -> str:
+        text = escape(word.text)
+        return (
+            f'<mark title="{word.score:.0%} sure">{text}</mark>' if word.score < DOUBTFUL else text
+        )
+
+    rows = (f'<li><p dir="ltr">{"".join(map(character, x.words))}</p></li>' for x in result.lines)
+    note = "The lines are columns, read from the right. " * any(x.vertical for x in result.lines)
+    if any(word.score < DOUBTFUL for word in result.words):
+        note += f"Shaded characters are under {DOUBTFUL:.0%} sure."
+    lines = f'<ol class="handwritten" lang="zh">{"".join(rows)}</ol>'
+    return f'<div class="transcription">{lines}<p class="purpose">{note}</p></div>'
+
+
 def line_html(line: Line) -> str:
     """Isolate the runs against the line's direction, so that they show as they do on the sign."""
     texts = [word.text for word in line.words]

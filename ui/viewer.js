@@ -74,6 +74,23 @@ function drawLabels(context, shapes, toCanvas, width, height) {
   }
 }
 
+function drawCaptions(context, shapes, toCanvas) {
+  for (const { text: whole, points, colour } of shapes.filter((shape) => shape.captioned)) {
+    const [[left, top], [right, bottom]] = [0, 4].map((i) => toCanvas(points[i], points[i + 1]));
+    const room = Math.max(right - left, 0.7 * (bottom - top));
+    // A caption is a name and then a figure, which is left out where both would not fit.
+    const both = room > 3.6 * 11;
+    const [text, size] = both ? [whole, Math.min(room / 3.6, 22)] : [whole.split(" ")[0], Math.min(0.6 * room, 14)];
+    if (size < 7) continue;
+    context.font = `${size}px sans-serif`;
+    const y = Math.max(top - 1.25 * size, 0);
+    context.fillStyle = colour;
+    context.fillRect(left, y, context.measureText(text).width + 2, 1.25 * size);
+    context.fillStyle = "white";
+    context.fillText(text, left + 1, y + size);
+  }
+}
+
 function showKey(element, key) {
   element.replaceChildren(
     ...key.map(([name, colour, outlined]) => {
@@ -158,6 +175,7 @@ function mount(root, data, report) {
     }
     context.setTransform(ratio, 0, 0, ratio, 0, 0);
     drawLabels(context, shapes, toCanvas, width, height);
+    drawCaptions(context, shapes, toCanvas);
     context.strokeStyle = "white";
     context.lineWidth = 1;
     if (drag?.to) {
@@ -222,7 +240,7 @@ function mount(root, data, report) {
   canvas.onpointerleave = () => ((tip.hidden = true), point(null));
   canvas.ondblclick = () => zoomTo(null);
 
-  canvas.style.aspectRatio = 1 / Math.min(Math.max(photoHeight / photoWidth, 0.4), 1.1);
+  canvas.style.aspectRatio = 1 / Math.min(Math.max(photoHeight / photoWidth, 0.25), 1.1);
   canvas.style.cursor = data.clickable ? "pointer" : "";
   canvas.ariaLabel = data.title;
   root.querySelector(".note").textContent = data.note;
@@ -257,6 +275,9 @@ export default function ({ data, parentElement, setTriggerValue }) {
   if (data.share) {
     const item = { view: data.view, probes: probes(data.probes), picture: data.uri && picture(data.uri) };
     stage.shared[data.share] = item;
+    const focus = data.focus && `${data.view} ${data.focus}`;
+    if (focus && focus !== stage.focus) stage.zoom = { key: data.view, box: data.focus };
+    if (data.uri) stage.focus = focus;
     item.picture?.ready.then(redrawAll);
     return;
   }

@@ -8,6 +8,7 @@ import numpy as np
 import streamlit as st
 
 from core.arrays import Array, Polygon
+from core.geometry import bounds
 
 from . import pictures
 from .page import asset
@@ -51,6 +52,8 @@ class Shapes:
     texts: Sequence[str] = ()
     rejected: bool = False
     """Filled, with the texts written beside them and not only shown under the pointer."""
+    captioned: bool = False
+    """With each text written over its outline, as large as the outline allows."""
 
 
 @dataclass(frozen=True)
@@ -77,16 +80,28 @@ class Panel:
     clickable: bool = False
 
 
+def surroundings(polygon: Polygon) -> list[float]:
+    """Left, top, right and bottom of a view that shows an outline among its neighbours."""
+    low, high = bounds(polygon).reshape(2, 2)
+    margin = max(0.35 * (high - low).max(), 1.2 * (high - low).min(), 24)
+    return np.concatenate([low - margin, high + margin]).tolist()
+
+
 class Viewer:
     """The panels of one photo. Make one at each run of a page."""
 
-    def __init__(self, view: str, size_wh: tuple[int, int], preview: str) -> None:
+    def __init__(
+        self, view: str, size_wh: tuple[int, int], preview: str, focus: Polygon | None = None
+    ) -> None:
+        """The panels start zoomed in on `focus`."""
         self._view, self._size = view, size_wh
         self._mount: Callable[..., Any] = st.components.v2.component(
             "lafita_viewer", html=_HTML, css=asset("viewer.css"), js=asset("viewer.js")
         )
         self._hidden = st.container(key="shared")
-        self._share("photo", uri=preview, probes=[])
+        self._share(
+            "photo", uri=preview, probes=[], focus=None if focus is None else surroundings(focus)
+        )
 
     def share_values(self, values: str, probes: Sequence[Probe]) -> None:
         """Send once the probes that all panels shown with the name `values` have."""
@@ -99,7 +114,7 @@ class Viewer:
         shapes = [
             {"points": np.round(polygon.astype(float), 1).ravel().tolist(), "colour": group.colour}
             | {"text": group.texts[i] if group.texts else "", "always": group.rejected}
-            | {"filled": group.rejected}
+            | {"filled": group.rejected, "captioned": group.captioned}
             for group in panel.shapes
             for i, polygon in enumerate(group.polygons)
         ]

@@ -9,7 +9,7 @@ from . import pictures
 from .viewer import Panel, Shapes, Viewer
 
 
-def pick_word(result: Result, viewer: Viewer, photo: str) -> Word:
+def pick_word(result: Result, viewer: Viewer, photo: str, noun: str = "word") -> Word:
     """The result must have a word, read or left out. The choice is kept by its place in the photo,
     so it survives a change of settings."""
     words, state = (*result.words, *result.left_out), st.session_state
@@ -21,21 +21,28 @@ def pick_word(result: Result, viewer: Viewer, photo: str) -> Word:
         state.picked_word = (photo, centres[index % len(words)])
 
     def shapes(name: str, colour: str, some: tuple[Word, ...]) -> Shapes:
-        return Shapes(name, colour, [np.array(w.polygon) for w in some], [w.text for w in some])
+        polygons = [np.array(word.polygon) for word in some]
+        if noun == "word":
+            return Shapes(name, colour, polygons, [word.text for word in some])
+        return Shapes(
+            name, colour, polygons, [f"{w.text} {w.score:.0%}" for w in some], captioned=True
+        )
 
     outlines = (
-        shapes("read", pictures.MARKED, result.words),
+        shapes("read", pictures.MARKED if noun == "word" else pictures.BOXED, result.words),
         shapes("left out", pictures.LEFT_OUT, result.left_out),
         Shapes("chosen", pictures.WORD, [np.array(words[chosen].polygon)]),
     )
-    clicked = viewer.show(Panel(photo="full", shapes=outlines, clickable=True), "Words")
+    clicked = viewer.show(
+        Panel(photo="full", shapes=outlines, clickable=True), f"{noun.capitalize()}s"
+    )
     if clicked is not None and clicked < len(words):
         choose(clicked)
         st.rerun()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         state.word = chosen
         st.selectbox(
-            "Click a word, or choose it here",
+            f"Click a {noun}, or choose it here",
             range(len(words)),
             format_func=lambda i: f"{i + 1}. \u2068{words[i].text or 'no text'}\u2069",
             key="word",

@@ -2,11 +2,16 @@
 
 import argparse
 import math
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 from ..errors import LafitaError
-from ..settings import DEFAULTS, DETECTORS, READERS, Settings
+from ..formats.folders import FORMATS
+from ..settings import DEFAULTS, DETECTORS, READERS, TASKS, Settings
 from ..settings_file import changed, parse_settings
+
+T = TypeVar("T")
 
 
 def positive_int(text: str) -> int:
@@ -43,11 +48,24 @@ def add_models(parser: argparse.ArgumentParser) -> None:
     add_device(parser)
 
 
+def add_export(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("out", type=Path, metavar="FOLDER", help="a new or empty folder")
+    parser.add_argument("--to", choices=FORMATS, required=True)
+
+
+def progress_bar(images: Sequence[T]) -> Iterable[T]:
+    """On standard error, if that is a terminal."""
+    from tqdm import tqdm
+
+    return tqdm(images, unit=" images", leave=False, disable=None)
+
+
 def add_reading_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--task",
-        choices=("photo", "crop"),
-        help="find the text first, or take each image as one word or line",
+        choices=TASKS,
+        help="find Arabic and English text, take each image as one word or line of it, or box "
+        "handwritten Chinese characters",
     )
     parser.add_argument("--detector", choices=DETECTORS, help=f"(default: {DEFAULTS.detector})")
     parser.add_argument("--reader", choices=READERS, help=f"(default: {DEFAULTS.reader})")

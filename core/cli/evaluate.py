@@ -2,11 +2,11 @@
 
 import argparse
 import json
-from functools import partial
 from pathlib import Path
 
-from ..errors import LafitaError
-from .arguments import add_reading_options, settings_from
+from .arguments import add_reading_options, progress_bar, settings_from
+
+BROKEN_DOWN = ("detection_f", "end_to_end_f", "character_error_rate")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -14,7 +14,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "folder",
         type=Path,
         metavar="FOLDER",
-        help="photos with a label file each, or crops with labels.tsv",
+        help="labelled photos, or crops with labels.tsv",
     )
     add_reading_options(parser)
     parser.add_argument(
@@ -23,23 +23,27 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from tqdm import tqdm
-
     from ..evaluation.folders import evaluate
-    from ..formats import crops
     from ..pipeline import Lafita
 
-    if args.task and (args.task == "crop") != crops.holds_crops(args.folder):
-        has = "has no" if args.task == "crop" else "is a folder of crops, with"
-        raise LafitaError(f"--task {args.task} does not fit: {args.folder} {has} {crops.FILE_NAME}")
-    progress = partial(tqdm, unit=" images", leave=False, disable=None)
     lafita = Lafita(args.weights, args.device)
-    evaluation = evaluate(lafita, args.folder, settings_from(args, lafita.defaults), progress)
+    settings = settings_from(args, lafita.defaults)
+    evaluation = evaluate(lafita, args.folder, settings, progress_bar, args.task)
     if args.format == "json":
-        scores = {name: round(value, 2) for name, value in evaluation.scores.items()}
-        print(json.dumps({"images": evaluation.images, **scores}))
-    else:
-        print(f"{'images':<22}{evaluation.images:>6}")
-        for name, value in evaluation.scores.items():
-            print(f"{name:<22}{value:>6.1f}")
+        by = {g: {n: _rounded(s) for n, s in parts.items()} for g, parts in evaluation.by.items()}
+        scores = {"images": evaluation.images, **_rounded(evaluation.scores)}
+        print(json.dumps(scores | ({"by": by} if by else {})))
+        return 0
+    print(f"{'images':<22}{evaluation.images:>6}")
+    for name, value in evaluation.scores.items():
+        print(f"{name:<22}{value:>6.1f}")
+    columns = [name for name in BROKEN_DOWN if name in evaluation.scores]
+    for group, parts in evaluation.by.items():
+        print(f"\n{'by ' + group:<14}", *columns, sep="  ")
+        for name, part in parts.items():
+            print(f"{name:<14}", *(f"{part[c]:>{len(c)}.1f}" for c in columns), sep="  ")
     return 0
+
+
+def _rounded(scores: dict[str, float]) -> dict[str, float]:
+    return {name: round(value, 2) for name, value in scores.items()}

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 
 from ..errors import LafitaError
-from . import ablate, app, evaluate, fonts, read, synth, train
+from . import ablate, app, convert, evaluate, fonts, read, review, synth, teach, train
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -16,10 +16,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     parser = argparse.ArgumentParser(
-        "lafita", description="Find and read Arabic and English text in photos."
+        "lafita",
+        description="Find and read Arabic and English text in photos, and Chinese handwriting.",
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in (app, read, evaluate, ablate, fonts, synth, train):
+    for module in (app, read, evaluate, ablate, convert, review, teach, fonts, synth, train):
         name = module.__name__.rpartition(".")[2]
         command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
         command.set_defaults(run=module.run)

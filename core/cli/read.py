@@ -9,10 +9,11 @@ from pathlib import Path
 
 from ..errors import ImageError, LafitaError
 from ..results import Result
+from ..runtime.device_names import is_cpu
 from .arguments import add_reading_options, settings_from
 
-AT_ONCE = 2
-"""Images in hand at once, so that one is decoded and outlined while the other is in a network."""
+AT_ONCE = {"cpu": 2, "cuda": 12}
+"""Images in hand at once, so that some are decoded and outlined while others are in a network."""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -37,11 +38,11 @@ def run(args: argparse.Namespace) -> int:
         raise LafitaError(f"no images in {', '.join(map(str, args.paths))}")
     lafita = Lafita(args.weights, args.device)
     settings = settings_from(args, lafita.defaults)
-    read = lafita.read_crop if args.task == "crop" else lafita.read
+    at_once = AT_ONCE["cpu" if is_cpu(lafita.device) else "cuda"]
     several = len(paths) > 1
     status = 0
     started = tqdm(
-        _ahead(lambda path: read(path, settings), paths),
+        _ahead(lambda path: lafita.read_as(args.task or "photo", path, settings), paths, at_once),
         total=len(paths),
         unit=" images",
         leave=False,
@@ -64,12 +65,14 @@ def run(args: argparse.Namespace) -> int:
     return status
 
 
-def _ahead(read: Callable[[Path], Result], paths: Iterable[Path]) -> Iterator[Future[Result]]:
+def _ahead(
+    read: Callable[[Path], Result], paths: Iterable[Path], at_once: int
+) -> Iterator[Future[Result]]:
     """Each path's reading, in order, with only the next few started."""
-    with ThreadPoolExecutor(AT_ONCE) as pool:
+    with ThreadPoolExecutor(at_once) as pool:
         started: deque[Future[Result]] = deque()
         for path in paths:
             started.append(pool.submit(read, path))
-            if len(started) > AT_ONCE:
+            if len(started) > at_once:
                 yield started.popleft()
         yield from started

@@ -1,4 +1,4 @@
-"""Train the detector or the reader. Run the same command again to resume."""
+"""Train a model. Run the same command again to resume."""
 
 import argparse
 from dataclasses import replace
@@ -6,13 +6,14 @@ from functools import partial
 from pathlib import Path
 
 from ..errors import LafitaError
+from ..runtime.cards import MODELS, SHIPPED_WEIGHTS
 from ..runtime.presets import PRESETS
 from .arguments import add_device, positive_float, positive_int, whole_number
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("model", choices=("detector", "reader"))
+    add("model", choices=MODELS)
     add("--out", type=Path, required=True, metavar="FOLDER", help="where the run is saved")
     add("--minutes", type=positive_float, required=True, help="the run's whole time budget")
     add("--recipe", type=Path, metavar="FILE", help="data, shares and sizes, in TOML")
@@ -32,11 +33,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from ..runtime.cards import SHIPPED_WEIGHTS
-    from ..training.detector_task import DetectorTask
     from ..training.loop import Run, train
-    from ..training.reader_task import ReaderTask
     from ..training.recipe import Recipe, make_source, read_recipe
+    from ..training.tasks import TASKS
 
     recipe = read_recipe(args.recipe) if args.recipe else Recipe()
     if preset := PRESETS.get(args.preset):
@@ -64,6 +63,5 @@ def run(args: argparse.Namespace) -> int:
         save_every=args.save_every,
         seed=args.seed,
     )
-    task = DetectorTask if args.model == "detector" else ReaderTask
-    train(task, recipe, plan, partial(print, flush=True))
+    train(TASKS[args.model], recipe, plan, partial(print, flush=True))
     return 0

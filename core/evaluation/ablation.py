@@ -9,6 +9,7 @@ from ..images import load_named
 from ..pipeline import Lafita
 from ..settings import DetectorName, Settings
 from ..settings_file import changed
+from .matching import match
 from .scores import PhotoTally, predictions, unread_predictions
 
 _OUTLINE_STEPS = {"No filters": {"filter": False}, "Rectangles, not polygons": {"polygons": False}}
@@ -46,6 +47,8 @@ class Row:
     outlines: PhotoTally = field(default_factory=PhotoTally)
     read: PhotoTally = field(default_factory=PhotoTally)
     """After the reader has dropped, split and joined regions: what `lafita evaluate` scores."""
+    merged: int = 0
+    """Labels that share an outline with another."""
 
 
 def ablation_rows(lafita: Lafita) -> list[Row]:
@@ -64,7 +67,9 @@ def score(lafita: Lafita, rows: list[Row], photos: Iterable[LabelledPhoto]) -> N
     for photo in photos:
         analysis = lafita.analyse(load_named(photo.path))
         for row in rows:
-            row.outlines.add(unread_predictions(analysis.trace(row.settings)), photo.labels)
+            outlines = unread_predictions(analysis.trace(row.settings))
+            row.outlines.add(outlines, photo.labels)
+            row.merged += len(match([polygon for polygon, _ in outlines], photo.labels).merged)
             row.read.add(predictions(analysis.read(row.settings), photo.whole_lines), photo.labels)
 
 
@@ -75,7 +80,7 @@ def markdown_table(rows: Iterable[Row]) -> str:
         scores = " | ".join(f"{value:.1f}" for value in row.outlines.detection().values())
         name, after = row.name.replace("|", r"\|"), row.read.detection()["detection_f"]
         lines.append(
-            f"| {row.settings.detector} | {name} | {scores} | {row.outlines.merged} | {after:.1f} |"
+            f"| {row.settings.detector} | {name} | {scores} | {row.merged} | {after:.1f} |"
         )
     return "\n".join(lines)
 

@@ -20,8 +20,10 @@ class Matching:
     pairs: list[tuple[int, int]]
     spurious: list[int]
     missed: list[int]
-    merged: int
-    """How many labels lie more than half inside a prediction that also holds another."""
+    merged: set[int]
+    """The labels that lie more than half inside a prediction that also holds another."""
+    overlaps: list[tuple[int, int, float, float, float]]
+    """Each prediction and label that meet: their IoU, and the share of each that is shared."""
 
 
 def match(predictions: Sequence[Polygon], labels: Sequence[Label]) -> Matching:
@@ -45,8 +47,10 @@ def match(predictions: Sequence[Polygon], labels: Sequence[Label]) -> Matching:
             pairs.append((one, other))
             spurious.remove(one)
             missed.remove(other)
-    merged = len(set(others[holds & crowded[ones]]))
-    return Matching(pairs, sorted(spurious), sorted(missed), merged)
+    merged = set(others[holds & crowded[ones]].tolist())
+    columns = (ones, others, iou, shared / own, shared / theirs)
+    overlaps = list(zip(*(column.tolist() for column in columns), strict=True))
+    return Matching(pairs, sorted(spurious), sorted(missed), merged, overlaps)
 
 
 def _shapes(polygons: Sequence[Polygon]) -> Array:

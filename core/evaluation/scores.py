@@ -11,7 +11,7 @@ from ..formats.labels import Label
 from ..postprocess.trace import Trace
 from ..results import Result
 from ..text.scripts import fold
-from .matching import match
+from .outcomes import Outcome, outcomes
 
 SURE = 0.95
 
@@ -31,15 +31,25 @@ class PhotoTally:
     labelled: int = 0
     found: int = 0
     read: int = 0
-    merged: int = 0
+    characters: int = 0
+    edits: int = 0
 
     def add(self, found: Sequence[tuple[Polygon, str]], labels: Sequence[Label]) -> None:
-        matching = match([polygon for polygon, _ in found], labels)
-        self.found += len(matching.pairs)
-        self.predicted += len(matching.pairs) + len(matching.spurious)
-        self.labelled += len(matching.pairs) + len(matching.missed)
-        self.read += sum(fold(found[p][1]) == fold(labels[t].text) for p, t in matching.pairs)
-        self.merged += matching.merged
+        for outcome in outcomes(found, labels):
+            self.count(outcome)
+
+    def count(self, outcome: Outcome) -> None:
+        self.predicted += outcome.predicted
+        self.labelled += outcome.label is not None
+        self.found += outcome.found
+        self.read += outcome.read
+        self.characters += outcome.characters
+        self.edits += outcome.edits
+
+    def scores(self, transcribed: bool) -> dict[str, float]:
+        """The character error rate is of the words that were found."""
+        errors = {"character_error_rate": _percent(self.edits, self.characters)}
+        return self.detection() | (self.end_to_end() | errors if transcribed else {})
 
     def detection(self) -> dict[str, float]:
         return self._scores("detection", self.found)

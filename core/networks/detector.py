@@ -1,18 +1,20 @@
 """One backbone under both detection decoders."""
 
-from collections.abc import Collection
-from typing import Any
+from collections.abc import Collection, Sequence
+from typing import Any, cast
 
 import timm
 import torch
 from torch import Tensor, nn
+from torch.nn import functional as F
 
 from ..runtime.architectures import DetectorArchitecture
-from .pan import PanDecoder
+from .network import Network
+from .pan import PanDecoder, join_levels
 from .segmenter import SegmenterDecoder
 
 
-class DetectorNetwork(nn.Module):
+class DetectorNetwork(Network):
     mean: Tensor
     spread: Tensor
 
@@ -42,8 +44,24 @@ class DetectorNetwork(nn.Module):
 
         With the segmenter's maps come its channel weights, under `attention`.
         """
-        features = self.backbone((pixels.permute(0, 3, 1, 2) - self.mean) / self.spread)
+        features = self._features(pixels)
         found = {"pan": self.decoders["pan"](features)} if "pan" in decoders else {}
         if "boundary" in decoders:
             found["boundary"], found["attention"] = self.decoders["boundary"](features)
         return found
+
+    def masked_features(self, rois: Tensor) -> Tensor:
+        """(N, H, W, 4) uint8, each with its word's mask last → PAN++'s pyramid, zero outside the
+        mask, as (N, channels, H/4, W/4)."""
+        pan = cast(PanDecoder, self.decoders["pan"])
+        joined = join_levels(pan.pyramid(self._features(rois[..., :3])))
+        return joined * F.max_pool2d(rois[:, None, :, :, 3] / 255, 4).to(joined.dtype)
+
+    def outputs(self, pixels: Tensor, names: Sequence[str]) -> tuple[Tensor, ...]:
+        if names == ["masked features"]:
+            return (self.masked_features(pixels),)
+        found = self(pixels, names)
+        return tuple(found[name] for name in names)
+
+    def _features(self, pixels: Tensor) -> list[Tensor]:
+        return self.backbone((pixels.permute(0, 3, 1, 2) - self.mean) / self.spread)

@@ -1,5 +1,6 @@
 """Building blocks that several networks share."""
 
+import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
@@ -17,6 +18,15 @@ def conv_bn_relu(
         nn.BatchNorm2d(outputs),
         nn.ReLU(inplace=True),
     )
+
+
+class Residual(nn.Module):
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.body = nn.Sequential(conv_bn_relu(width, width), *conv_bn_relu(width, width)[:2])
+
+    def forward(self, x: Tensor) -> Tensor:
+        return torch.relu(x + self.body(x))
 
 
 def enlarge(features: Tensor, factor: int) -> Tensor:

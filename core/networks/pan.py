@@ -49,7 +49,13 @@ class PanDecoder(nn.Module):
 
     def forward(self, features: list[Tensor]) -> Tensor:
         """Features at strides 4 to 32 → (N, 6, H/2, W/2): text and kernel logits, embedding."""
-        levels = self.enhance([f(x) for f, x in zip(self.reduce, features, strict=True)])
-        levels = [f(x) for f, x in zip(self.narrow, levels, strict=True)]
-        joined = torch.cat([levels[0], *(enlarge(levels[i], 2**i) for i in (1, 2, 3))], dim=1)
-        return enlarge(self.head(joined), 2)
+        levels = [f(x) for f, x in zip(self.narrow, self.pyramid(features), strict=True)]
+        return enlarge(self.head(join_levels(levels)), 2)
+
+    def pyramid(self, features: list[Tensor]) -> list[Tensor]:
+        return self.enhance([f(x) for f, x in zip(self.reduce, features, strict=True)])
+
+
+def join_levels(levels: Sequence[Tensor]) -> Tensor:
+    """The four levels as one, at stride 4."""
+    return torch.cat([levels[0], *(enlarge(levels[i], 2**i) for i in (1, 2, 3))], dim=1)

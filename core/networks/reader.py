@@ -1,25 +1,29 @@
 """The default reader: convolutions and a Transformer encoder, under a CTC head and a decoder."""
 
-import math
-
-import torch
 from torch import Tensor, nn
 
 from ..runtime.architectures import ReaderArchitecture
-from ..text.charset import BLANK, Charset
-from .layers import conv_bn_relu
+from ..text.charset import Charset
+from .layers import Residual, conv_bn_relu
+from .writing import (
+    Lesson,
+    ReadingNetwork,
+    Writer,
+    sinusoids,
+    transformer_decoder,
+    transformer_encoder,
+)
 
 
-class Residual(nn.Module):
-    def __init__(self, width: int) -> None:
-        super().__init__()
-        self.body = nn.Sequential(conv_bn_relu(width, width), *conv_bn_relu(width, width)[:2])
+class LstmEncoder(nn.LSTM):
+    def __init__(self, width: int, layers: int) -> None:
+        super().__init__(width, width // 2, layers, batch_first=True, bidirectional=True)
 
-    def forward(self, x: Tensor) -> Tensor:
-        return torch.relu(x + self.body(x))
+    def forward(self, frames: Tensor) -> Tensor:  # type: ignore[override]
+        return super().forward(frames)[0]
 
 
-class ReaderNetwork(nn.Module):
+class ReaderNetwork(ReadingNetwork, Writer):
     def __init__(self, architecture: ReaderArchitecture) -> None:
         super().__init__()
         first, second, third = architecture.channels
@@ -36,20 +40,17 @@ class ReaderNetwork(nn.Module):
         # Reaching sideways tells the encoder what is next to what, at any line length.
         self.to_frames = nn.Conv2d(third, width, (architecture.height // 16, 3), padding=(0, 1))
         shape = (width, architecture.heads, 2 * width)
-        self.encoder = nn.TransformerEncoder(
-            nn.TransformerEncoderLayer(*shape, dropout=0, batch_first=True, norm_first=True),
-            architecture.encoder_layers,
-            nn.LayerNorm(width),
-            enable_nested_tensor=False,
+        self.encoder = (
+            LstmEncoder(width, architecture.encoder_layers)
+            if architecture.lstm
+            else transformer_encoder(*shape, architecture.encoder_layers)
         )
         self.ctc = nn.Linear(width, classes)
-        self.embed = nn.Embedding(classes, width)
-        self.decoder = nn.TransformerDecoder(
-            nn.TransformerDecoderLayer(*shape, dropout=0, batch_first=True, norm_first=True),
-            architecture.decoder_layers,
-            nn.LayerNorm(width),
-        )
-        self.classify = nn.Linear(width, classes)
+        self.writes = architecture.decoder_layers > 0
+        if self.writes:
+            self.embed = nn.Embedding(classes, width)
+            self.decoder = transformer_decoder(*shape, architecture.decoder_layers)
+            self.classify = nn.Linear(width, classes)
 
     def encode(self, pixels: Tensor) -> Tensor:
         """(N, H, W, 3) uint8 → (N, W/4, width) frames. Each crop is scaled to unit contrast."""
@@ -59,42 +60,26 @@ class ReaderNetwork(nn.Module):
         frames = self.to_frames(self.convolutions(x)).flatten(2).transpose(1, 2)
         return self.encoder(frames)
 
-    def forward(self, pixels: Tensor) -> Tensor:
-        """CTC logits, (N, W/4, classes)."""
-        return self.ctc(self.encode(pixels))
+    def decode(self, memory: Tensor, previous: Tensor) -> Tensor:
+        causal = nn.Transformer.generate_square_subsequent_mask(previous.shape[1], memory.device)
+        steps, frames = _with_positions(self.embed(previous)), _with_positions(memory)
+        return self.classify(self.decoder(steps, frames, causal, tgt_is_causal=True))
 
-    def decode(self, frames: Tensor, previous: Tensor) -> Tensor:
-        """Logits (N, L, classes) of the character after each of `previous` (N, L)."""
-        causal = nn.Transformer.generate_square_subsequent_mask(previous.shape[1], frames.device)
-        states = self.decoder(
-            _with_positions(self.embed(previous)),
-            _with_positions(frames),
-            tgt_mask=causal,
-            tgt_is_causal=True,
-        )
-        return self.classify(states)
+    @property
+    def glance(self) -> nn.MultiheadAttention:
+        return self.decoder.layers[-1].multihead_attn
 
-    def generate(self, pixels: Tensor) -> Tensor:
-        """The decoder's logits along its own likeliest path, (N, steps, classes)."""
+    def teach(self, pixels: Tensor, previous: Tensor) -> Lesson:
         frames = self.encode(pixels)
-        written = frames.new_full((len(frames), 1), BLANK, dtype=torch.long)
-        while True:
-            logits = self.decode(frames, written)
-            written = torch.cat([written, logits[:, -1:].argmax(2)], dim=1)
-            if written.shape[1] > frames.shape[1] or (written[:, 1:] == BLANK).any(1).all():
-                return logits
+        written = {"decoder": self.decode(frames, previous)} if self.writes else {}
+        return Lesson({"ctc": self.ctc(frames)}, written)
 
-    def attend(self, pixels: Tensor) -> Tensor:
-        """(N, steps, W/4): the frames that the last decoder layer draws on at each step."""
-        calls: list[tuple[Tensor, ...]] = []
-        attention = self.decoder.layers[-1].multihead_attn
-        with attention.register_forward_pre_hook(lambda _, inputs: calls.append(inputs)):
-            self.generate(pixels)
-        return attention(*calls[-1])[1]
+    def read(self, pixels: Tensor, head: str, attention: bool) -> Tensor:
+        frames = self.encode(pixels)
+        if head == "ctc":
+            return self.ctc(frames).float().log_softmax(2)
+        return self.write(frames, frames.shape[1], attention)
 
 
 def _with_positions(sequence: Tensor) -> Tensor:
-    _, length, width = sequence.shape
-    rates = torch.exp(torch.arange(0, width, 2, device=sequence.device) * -math.log(1000) / width)
-    phases = torch.arange(length, device=sequence.device)[:, None] * rates
-    return sequence + torch.cat([phases.sin(), phases.cos()], dim=1)
+    return sequence + sinusoids(sequence.shape[1], sequence.shape[2], sequence.device)

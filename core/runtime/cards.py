@@ -3,13 +3,16 @@
 import hashlib
 import json
 import os
+import uuid
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, get_args
 
 from ..errors import LafitaError
 
-ModelName: TypeAlias = Literal["detector", "reader"]
+ModelName: TypeAlias = Literal["detector", "reader", "patch-reader", "pan-heads", "handwriting"]
+MODELS: tuple[ModelName, ...] = get_args(ModelName)
 
 FORMAT = 1
 SHIPPED_WEIGHTS = Path(__file__).resolve().parents[2] / "weights"
@@ -45,6 +48,10 @@ def card_path(folder: Path, model: ModelName) -> Path:
     return folder / f"{model}.json"
 
 
+def holds(folder: Path, model: ModelName) -> bool:
+    return any(path(folder, model).exists() for path in (weights_path, card_path))
+
+
 def parse_card(text: str) -> Card:
     fields = json.loads(text)
     if (version := fields.pop("format")) != FORMAT:
@@ -59,26 +66,53 @@ def format_card(card: Card) -> str:
     return json.dumps({"format": FORMAT, **asdict(card)}, ensure_ascii=False, indent=2) + "\n"
 
 
-def read_model(folder: Path, model: ModelName) -> tuple[Card, bytes]:
-    """The card, and the bytes of the weights that it describes."""
+def read_card(folder: Path, model: ModelName) -> Card:
     path = card_path(folder, model)
     try:
-        card = parse_card(path.read_text(encoding="utf-8-sig"))
-        weights = weights_path(folder, model).read_bytes()
-    except OSError as error:
-        raise LafitaError(f"cannot load the {model}: {error.filename}: {error.strerror}") from None
+        return parse_card(_read(path, model).decode("utf-8-sig"))
     except (ValueError, TypeError, KeyError, AttributeError) as error:
         raise LafitaError(f"{path} is not a usable model card: {error}") from None
+
+
+def _read(path: Path, model: ModelName) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise LafitaError(f"cannot load the {model}: {path}: {error.strerror}") from None
+
+
+def read_model(folder: Path, model: ModelName) -> tuple[Card, bytes]:
+    """The card, and the bytes of the weights that it describes."""
+    card, weights = read_card(folder, model), _read(weights_path(folder, model), model)
     if hashlib.sha256(weights).hexdigest() != card.sha256:
         raise LafitaError(
             f"{weights_path(folder, model)} is damaged or belongs to another card: "
-            f"its hash is not the one in {path.name}"
+            f"its hash is not the one in {model}.json"
         )
     return card, weights
 
 
+def read_detector_for_heads(folders: Iterable[Path], sha256: str) -> tuple[Card, bytes]:
+    """The first detector in `folders` or, given a hash, the one that has it."""
+    for folder in folders:
+        if holds(folder, "detector") and sha256 in ("", read_card(folder, "detector").sha256):
+            return read_model(folder, "detector")
+    raise LafitaError(
+        f"the PAN++ heads need the detector whose hash starts {sha256[:12]}: "
+        "put it beside them, or train new heads with `lafita train pan-heads`"
+    )
+
+
 def write_whole(path: Path, content: bytes) -> None:
     """Replace a file so that an interruption leaves the old one or the new, never a part."""
-    partial = path.with_name(path.name + ".partial")
-    partial.write_bytes(content)
-    os.replace(partial, path)
+    partial = path.with_name(f"{path.name}.{uuid.uuid4().hex}.partial")
+    try:
+        with partial.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(partial, path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
+    finally:
+        partial.unlink(missing_ok=True)

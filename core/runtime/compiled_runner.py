@@ -19,6 +19,7 @@ from typing import TYPE_CHECKING, Any
 from platformdirs import user_cache_path
 
 from ..arrays import Array
+from .architectures import architecture_of
 from .cards import Card
 from .quiet_openvino import openvino
 
@@ -41,14 +42,14 @@ def _shared_core() -> Any:
 class CompiledRunner:
     def __init__(self, card: Card, weights: bytes) -> None:
         self._card, self._weights = card, weights
+        self._traced = set(architecture_of(card).traced.outputs)
         self._core = _shared_core()
         self._compiled: dict[tuple[str, ...], Any] = {}
         self._lock = threading.Lock()
 
     def __call__(self, pixels: Array, outputs: Sequence[str]) -> list[Array]:
         with self._lock:  # One run takes every core, and a graph has one set of buffers.
-            # The decoder's loop ends by the data, which a trace cannot hold.
-            if {"transformer", "decoder attention"} & set(outputs):
+            if not self._traced.issuperset(outputs):
                 return self._torch(pixels, outputs)
             key = tuple(outputs)
             if key not in self._compiled:

@@ -3,7 +3,7 @@
 import io
 import logging
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import cv2
@@ -12,28 +12,33 @@ import torch
 
 from ..arrays import Pixels
 from ..images import find_images, load_image, resize
-from .architectures import DetectorArchitecture, architecture_of, detector_outputs
+from ..networks.network import Network
+from .architectures import architecture_of
 from .cards import SAMPLES, Card
 from .quiet_openvino import openvino
-from .torch_runner import Graph, load_network
+from .torch_runner import load_network
+
+
+class _Graph(torch.nn.Module):
+    def __init__(self, network: Network, outputs: Sequence[str]) -> None:
+        super().__init__()
+        self.network, self.names = network, outputs
+
+    def forward(self, pixels: torch.Tensor) -> tuple[torch.Tensor, ...]:
+        return self.network.outputs(pixels, self.names)
 
 
 def convert(card: Card, weights: bytes, int8: bool) -> Any:
     """One graph with every output that can be traced, each under its name."""
-    sizes = architecture_of(card)
-    if isinstance(sizes, DetectorArchitecture):
-        outputs = detector_outputs(sizes.decoders)
-        example, shape = (1, 416, 448, 3), [1, -1, -1, 3]
-    else:
-        outputs, example, shape = ["ctc"], (2, sizes.height, 64, 3), [-1, sizes.height, -1, 3]
-    module = Graph(load_network(card, weights), outputs).eval()
+    outputs, example, shape = architecture_of(card).traced
+    module = _Graph(load_network(card, weights), outputs).eval()
     pixels = torch.zeros(example, dtype=torch.uint8)
     # With gradients on, Transformer layers keep to plain operations that can be converted.
     with warnings.catch_warnings(action="ignore"), torch.enable_grad():
         graph = openvino.convert_model(
             torch.jit.trace(module, pixels, check_trace=False),
             example_input=pixels,
-            input=[(openvino.PartialShape(shape), openvino.Type.u8)],
+            input=[(openvino.PartialShape(list(shape)), openvino.Type.u8)],
         )
     for output, name in zip(graph.outputs, outputs, strict=True):
         output.get_tensor().set_names({name})

@@ -26,6 +26,11 @@ def autocast(device: torch.device) -> torch.autocast:
     return torch.autocast(device.type, torch.bfloat16, enabled=has_bf16(device))
 
 
+def inference_precision(device: torch.device) -> torch.autocast:
+    """On CUDA always fp16, which every card has and which is finer than bf16."""
+    return torch.autocast("cuda", torch.float16) if device.type == "cuda" else autocast(device)
+
+
 def describe(device: torch.device) -> str:
     if device.type == "cuda":
         hardware = torch.cuda.get_device_name(device)

@@ -1,50 +1,44 @@
 """Runs a model in torch, on a CPU or a CUDA device."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
+from functools import partial
+from typing import Any
 
 import safetensors.torch
 import torch
-from torch import Tensor, nn
 
 from ..arrays import Array
 from ..errors import LafitaError
 from ..networks.detector import DetectorNetwork
+from ..networks.network import Network
+from ..networks.pan_heads import HeadsNetwork
+from ..networks.patch_reader import PatchNetwork
 from ..networks.reader import ReaderNetwork
-from .architectures import DetectorArchitecture, architecture_of
-from .cards import Card
-from .devices import autocast, choose_device
+from ..networks.yolo import YoloNetwork
+from .architectures import architecture_of
+from .batching import Gatherer, Runner, in_parts
+from .cards import Card, ModelName
+from .devices import choose_device, inference_precision
+
+NETWORKS: dict[ModelName, Callable[[Any], Network]] = {
+    "detector": DetectorNetwork,
+    "reader": ReaderNetwork,
+    "patch-reader": PatchNetwork,
+    "pan-heads": HeadsNetwork,
+    "handwriting": YoloNetwork,
+}
 
 
-def load_network(card: Card, weights: bytes) -> DetectorNetwork | ReaderNetwork:
+def load_network(card: Card, weights: bytes) -> Network:
     sizes = architecture_of(card)
     try:
-        network = (
-            DetectorNetwork(sizes)
-            if isinstance(sizes, DetectorArchitecture)
-            else ReaderNetwork(sizes)
-        )
+        network = NETWORKS[card.model](sizes)
         network.load_state_dict(safetensors.torch.load(weights))
     except (RuntimeError, safetensors.SafetensorError) as error:
         cause = " ".join(str(error).split())[:200]
         raise LafitaError(f"{card.model}.json does not describe its weights: {cause}") from error
     return network.eval()
-
-
-class Graph(nn.Module):
-    """The part of a network that gives the named outputs: decoders' maps, or a head's scores."""
-
-    def __init__(self, network: DetectorNetwork | ReaderNetwork, outputs: Sequence[str]) -> None:
-        super().__init__()
-        self.network, self.outputs = network, list(outputs)
-
-    def forward(self, pixels: Tensor) -> tuple[Tensor, ...]:
-        if isinstance(self.network, DetectorNetwork):
-            found = self.network(pixels, self.outputs)
-            return tuple(found[name] for name in self.outputs)
-        if self.outputs == ["decoder attention"]:
-            return (self.network.attend(pixels),)
-        heads = {"ctc": self.network.forward, "transformer": self.network.generate}
-        return tuple(heads[name](pixels).float().log_softmax(2) for name in self.outputs)
 
 
 class TorchRunner:
@@ -53,7 +47,26 @@ class TorchRunner:
         self.network = load_network(card, weights)
         self.network.to(self.device).to(memory_format=torch.channels_last)
 
+        self._run: Runner = partial(in_parts, self._once, torch.OutOfMemoryError)
+        if self.device.type == "cuda" and card.model != "handwriting":  # Which takes one picture.
+            self._run = Gatherer(self._run)
+
     def __call__(self, pixels: Array, outputs: Sequence[str]) -> list[Array]:
-        with torch.inference_mode(), autocast(self.device):
-            tensors = Graph(self.network, outputs)(torch.tensor(pixels, device=self.device))
-        return [tensor.contiguous().float().cpu().numpy() for tensor in tensors]
+        try:
+            return self._run(pixels, outputs)
+        except torch.OutOfMemoryError:
+            raise LafitaError(f"{self.device} is out of memory; try --device cpu") from None
+
+    def _once(self, pixels: Array, outputs: Sequence[str]) -> list[Array]:
+        """On CUDA, each call has its own stream, so its copies overlap another's work."""
+        cuda = self.device.type == "cuda"
+        stream = torch.cuda.Stream(self.device) if cuda else None
+        with torch.inference_mode(), torch.cuda.stream(stream) if cuda else nullcontext():
+            given = torch.tensor(pixels)
+            given = (given.pin_memory() if cuda else given).to(self.device, non_blocking=True)
+            with inference_precision(self.device):
+                tensors = self.network.outputs(given, outputs)
+            found = [tensor.contiguous().float().to("cpu", non_blocking=True) for tensor in tensors]
+        if stream:
+            stream.synchronize()
+        return [tensor.numpy() for tensor in found]

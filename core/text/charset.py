@@ -12,6 +12,12 @@ DEFAULT_CHARACTERS = (
     ARABIC_LETTERS + string.ascii_letters + ASCII_DIGITS + ARABIC_DIGITS + PUNCTUATION + UNREAD
 )
 
+COMMON_CHINESE = "".join(
+    bytes((0xB0 + i // 94, 0xA1 + i % 94)).decode("gb2312") for i in range(3755)
+)
+"""Level 1 of GB 2312."""
+HANDWRITTEN_CHARACTERS = COMMON_CHINESE + ASCII_DIGITS + "①②③④⑤⑥⑦⑧⑨，。、.：；？！“”（）《》…-%/"
+
 BLANK = 0
 """CTC's blank, and the Transformer decoder's start and end."""
 

@@ -1,6 +1,7 @@
 """Turns a reader's log-probabilities into text."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -10,6 +11,7 @@ import numpy as np
 from ..arrays import Array
 from .beam import likeliest_labels
 from .charset import BLANK, Charset
+from .order import to_visual, visual_order
 
 CERTAIN = 0.97
 """A reading this likely is not searched for alternatives."""
@@ -112,7 +114,7 @@ def ctc_probability(log_probabilities: Array, labels: list[Array]) -> Array:
     return np.minimum(reached[rows, ends + 2] + reached[rows, ends + 1], 1)
 
 
-def decode_steps(log_probabilities: Array, charset: Charset) -> list[Reading]:
+def decode_steps(log_probabilities: Array, charset: Charset, logical: bool) -> list[Reading]:
     """(N, steps, classes) from a decoder that writes a character a step and ends with a blank."""
     readings = []
     for steps in log_probabilities:
@@ -120,12 +122,23 @@ def decode_steps(log_probabilities: Array, charset: Charset) -> list[Reading]:
         length = int(np.append(path, BLANK).tolist().index(BLANK))
         chances = np.minimum(np.exp(steps[: length + 1].max(1)) / (1 - SMOOTHING), 1)
         positions = tuple((np.arange(length) + 0.5) / max(length, 1))
-        readings.append(
-            Reading(
-                charset.decode(path[:length]),
-                float(chances.prod()),
-                positions,
-                tuple(chances[:length].tolist()),
-            )
-        )
+        text, order = charset.decode(path[:length]), list(range(length))
+        if logical:
+            text, order = to_visual(text), visual_order(text)
+        certainties = tuple(chances[order].tolist())
+        readings.append(Reading(text, float(chances.prod()), positions, certainties))
     return readings
+
+
+def join_readings(parts: Sequence[tuple[Reading, float, float]]) -> Reading:
+    """One reading of a line, from those of its pieces, each with where it starts and stops."""
+    characters = []
+    for reading, start, stop in parts:
+        places = (start + at * (stop - start) for at in reading.positions)
+        characters += [
+            (" ", start, 1.0),
+            *zip(reading.visual, places, reading.certainties, strict=True),
+        ]
+    visual, positions, certainties = list(zip(*characters[1:], strict=True))
+    probability = float(np.prod([reading.probability for reading, _, _ in parts]))
+    return Reading("".join(visual), probability, positions, certainties)

@@ -16,7 +16,7 @@ MAX_GAP = 1.3
 MAX_HEIGHT_RATIO = 2.6
 
 
-def group_into_lines(strips: Sequence[Strip]) -> list[list[int]]:
+def group_into_lines(strips: Sequence[Strip], max_gap: float = MAX_GAP) -> list[list[int]]:
     """Chains of neighbouring words, as indices, each from the text's left to its right."""
     if not strips:
         return []
@@ -29,7 +29,7 @@ def group_into_lines(strips: Sequence[Strip]) -> list[list[int]]:
     entering, leaving = _unit(entering), _unit(leaving)
 
     tree = shapely.STRtree(shapely.points(starts))
-    reach = (MAX_GAP + 0.5) * MAX_HEIGHT_RATIO * heights
+    reach = (max_gap + 0.5) * MAX_HEIGHT_RATIO * heights
     left, right = tree.query(shapely.points(ends), "dwithin", reach)
     # A long word shows the line's heading better than a short one.
     trust = (lengths / heights)[:, None] ** 2
@@ -44,7 +44,7 @@ def group_into_lines(strips: Sequence[Strip]) -> list[list[int]]:
         & (taller < MAX_HEIGHT_RATIO * shorter)
         & ((leaving[left] * entering[right]).sum(1) > 0.7)
         & (gap > -0.6 * np.minimum(lengths[left], lengths[right]))
-        & (gap < MAX_GAP * taller)
+        & (gap < max_gap * taller)
         & (offset < 0.5 * taller)
     )
     cost = ((np.maximum(gap, 0) + 2 * offset) / taller)[possible]

@@ -6,6 +6,7 @@ The way back picks the one that a person reading a sign would: Latin runs and nu
 
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import groupby
 from typing import Literal, TypeAlias
@@ -35,6 +36,15 @@ def to_visual(text: str, direction: Direction | None = None) -> str:
         return text
     direction = direction or direction_of(text.split())
     return str(get_display(text, base_dir="R" if direction == "rtl" else "L"))
+
+
+def visual_order(text: str) -> list[int]:
+    """For each character of `to_visual(text)`, where one like it stands in `text`."""
+    places = defaultdict(list)
+    for place, char in enumerate(text):
+        places[min(char, char.translate(_MIRRORED))].append(place)
+    end = -1 if direction_of(text.split()) == "rtl" else 0
+    return [places[min(char, char.translate(_MIRRORED))].pop(end) for char in to_visual(text)]
 
 
 def to_logical(visual: str) -> str:

@@ -30,6 +30,10 @@ def has_latin(text: str) -> bool:
     return _LATIN_LETTER.search(text) is not None
 
 
+def is_chinese(character: str) -> bool:
+    return "\u3400" <= character <= "\u9fff"
+
+
 def to_arabic_digits(text: str) -> str:
     return text.translate(_TO_ARABIC_DIGITS)
 

@@ -1,11 +1,20 @@
 """Changes of colour, light and sharpness that leave labels true."""
 
+from collections.abc import Sequence
+from typing import TypeVar
+
 import cv2
 import numpy as np
 from numpy.random import Generator
 
 from ..arrays import Pixels
 from ..images import rescale, resize
+
+T = TypeVar("T")
+
+
+def pick(items: Sequence[T], rng: Generator) -> T:
+    return items[int(rng.integers(len(items)))]
 
 
 def log_uniform(rng: Generator, low: float, high: float) -> float:

@@ -19,6 +19,7 @@ from ..runtime.cards import (
     weights_path,
     write_whole,
 )
+from .optimisers import Optimisers
 
 
 @dataclass
@@ -46,11 +47,12 @@ def save_weights(folder: Path, network: nn.Module, card: Card) -> Card:
 
 
 def save_state(
-    folder: Path, network: nn.Module, optimiser: torch.optim.Optimizer, progress: Progress
+    folder: Path, network: nn.Module, optimisers: Optimisers, progress: Progress
 ) -> None:
     tensors = {f"network/{name}": value for name, value in network.state_dict().items()}
-    for index, moments in optimiser.state_dict()["state"].items():
-        tensors |= {f"optimiser/{index}/{name}": value for name, value in moments.items()}
+    for part, optimiser in optimisers.items():
+        for index, moments in optimiser.state_dict()["state"].items():
+            tensors |= {f"{part}/{index}/{name}": value for name, value in moments.items()}
     content = safetensors.torch.save(
         {name: value.contiguous() for name, value in tensors.items()},
         metadata={"card": format_card(progress.card), "minutes": repr(progress.minutes)},
@@ -67,18 +69,20 @@ def read_progress(path: Path) -> Progress:
     return Progress(parse_card(metadata["card"]), float(metadata["minutes"]))
 
 
-def restore_state(path: Path, network: nn.Module, optimiser: torch.optim.Optimizer) -> None:
-    parameters = [p for group in optimiser.param_groups for p in group["params"]]
-    weights = {}
-    state: dict[int, dict[str, torch.Tensor]] = {}
+def restore_state(path: Path, network: nn.Module, optimisers: Optimisers) -> None:
+    parts: dict[str, dict[str, torch.Tensor]] = {}
     for key, value in safetensors.torch.load(path.read_bytes()).items():
         part, _, name = key.partition("/")
-        if part == "network":
-            weights[name] = value
-            continue
-        index, _, moment = name.partition("/")
-        if value.dim():  # The fused optimiser needs each moment laid out like its parameter.
-            value = torch.empty_like(parameters[int(index)]).copy_(value)
-        state.setdefault(int(index), {})[moment] = value
-    network.load_state_dict(weights)
-    optimiser.load_state_dict({**optimiser.state_dict(), "state": state})
+        parts.setdefault(part, {})[name] = value
+    network.load_state_dict(parts.pop("network"))
+    if parts.keys() != optimisers.keys():
+        raise LafitaError(f"cannot resume from {path}: it was started with another `muon` setting")
+    for part, optimiser in optimisers.items():
+        parameters = [p for group in optimiser.param_groups for p in group["params"]]
+        state: dict[int, dict[str, torch.Tensor]] = {}
+        for name, value in parts[part].items():
+            index, _, moment = name.partition("/")
+            if value.dim():  # The fused optimiser needs each moment laid out like its parameter.
+                value = torch.empty_like(parameters[int(index)]).copy_(value)
+            state.setdefault(int(index), {})[moment] = value
+        optimiser.load_state_dict({**optimiser.state_dict(), "state": state})

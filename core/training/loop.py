@@ -18,7 +18,7 @@ from torch import Tensor
 
 from ..errors import LafitaError
 from ..runtime.architectures import architecture_of
-from ..runtime.cards import Card, read_model, weights_path
+from ..runtime.cards import SHIPPED_WEIGHTS, Card, read_model, weights_path
 from ..runtime.device_names import device_name
 from ..runtime.devices import choose_device, describe
 from .checkpoints import (
@@ -29,6 +29,7 @@ from .checkpoints import (
     save_weights,
     state_path,
 )
+from .optimisers import make_optimisers
 from .photos import PhotoCache
 from .recipe import Recipe, short_name
 from .task import Task
@@ -50,6 +51,9 @@ class Run:
     learning_rate: float | None = None
     save_every: float = 10.0
     seed: int = 0
+    pull: float = 0.0
+    """Against forgetting: the share of the way back to the starting weights that each step goes,
+    at the peak rate. With any, batch normalisation keeps its statistics too."""
 
 
 def schedule(fraction: float) -> float:
@@ -114,13 +118,16 @@ class _Trainer:
             self.task = kind(architecture, fresh=True)
 
         network = self.task.network.to(self.device).to(memory_format=torch.channels_last)
-        groups = [
-            {"params": [p for p in network.parameters() if p.dim() > 1], "weight_decay": 0.05},
-            {"params": [p for p in network.parameters() if p.dim() <= 1], "weight_decay": 0.0},
-        ]
-        self.optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.99), fused=True)
+        self.task.prepare([run.out, run.start_from or run.out, SHIPPED_WEIGHTS], self.device)
+        self.progress.card = replace(
+            self.progress.card, architecture=asdict(self.task.architecture)
+        )
+        self.optimisers = make_optimisers(network, recipe.muon)
         if resuming:
-            restore_state(state, network, self.optimiser)
+            restore_state(state, network, self.optimisers)
+        self._start = [weight.detach().clone() for weight in network.parameters() if run.pull]
+        for module in network.modules() if run.pull else ():
+            module.training = not isinstance(module, torch.nn.BatchNorm1d | torch.nn.BatchNorm2d)
         run.out.mkdir(parents=True, exist_ok=True)
 
     def fit(self, cache: PhotoCache) -> None:
@@ -155,13 +162,17 @@ class _Trainer:
 
     def _step(self, batch: dict[str, Tensor]) -> dict[str, Tensor]:
         peak = self.run.learning_rate or self.recipe.learning_rate or self.task.learning_rate
-        for group in self.optimiser.param_groups:
-            group["lr"] = peak * schedule(self.progress.minutes / self.run.minutes)
+        share = schedule(self.progress.minutes / self.run.minutes)
+        for group in (g for each in self.optimisers.values() for g in each.param_groups):
+            group["lr"] = peak * share
         losses = self.task.losses(batch)
-        self.optimiser.zero_grad()
+        self.task.network.zero_grad()
         torch.autograd.backward(torch.stack(list(losses.values())).sum())
         torch.nn.utils.clip_grad_norm_(self.task.network.parameters(), 5.0)
-        self.optimiser.step()
+        for optimiser in self.optimisers.values():
+            optimiser.step()
+        for weight, start in zip(self.task.network.parameters(), self._start, strict=False):
+            weight.detach().lerp_(start, self.run.pull * share)
         return losses
 
     def _count(self, minutes: float, samples: int) -> None:
@@ -186,7 +197,7 @@ class _Trainer:
 
     def _save(self, validate: bool) -> None:
         out, network, progress = self.run.out, self.task.network, self.progress
-        save_state(out, network, self.optimiser, progress)
+        save_state(out, network, self.optimisers, progress)
         progress.card = save_weights(out, network, replace(progress.card, scores={}))
         if validate and self.recipe.validate:
             scores = {}

@@ -14,12 +14,13 @@ from ..formats.folders import read_photos
 from ..formats.labels import Label
 from ..geometry import box
 from ..images import load_named, resize
-from ..runtime.architectures import ReaderArchitecture
+from ..rois import cut_roi
+from ..runtime.architectures import HeadsArchitecture, ReadingArchitecture
 from ..strips import TALL, Strip, cut, fit_strip, join_strips
 from ..text.charset import Charset, normalise
 from ..text.lines import close_pairs
-from ..text.order import to_visual
-from .augment import log_uniform, recolour, shake, soften
+from ..text.order import to_logical, to_visual
+from .augment import log_uniform, pick, recolour, shake, soften
 from .batches import Batches
 from .photos import PhotoCache
 from .recipe import Source
@@ -43,8 +44,9 @@ class ReaderBatches(Batches):
         self,
         sources: Sequence[Source],
         size: int,
-        architecture: ReaderArchitecture,
+        architecture: ReadingArchitecture,
         cache: PhotoCache,
+        longest: int,
     ) -> None:
         super().__init__(sources, size)
         self.architecture, self.cache = architecture, cache
@@ -52,11 +54,14 @@ class ReaderBatches(Batches):
         self.caseless = [source.caseless for source in sources]
         self.words = []
         for source in sources:
-            words = [word for word in _words_in(source.folder) if self.charset.covers(word.visual)]
+            words = [word for word in _words_in(source.folder) if self._suits(word.visual, longest)]
             if not words:
                 raise LafitaError(f"{source.folder} has no text in the reader's character set")
             self.words.append(words)
         self._ready: list[dict[str, Array]] = []
+
+    def _suits(self, text: str, longest: int) -> bool:
+        return len(text) <= longest and self.charset.covers(text)
 
     def make(self, rng: Generator) -> dict[str, Array]:
         if not self._ready:
@@ -79,28 +84,43 @@ class ReaderBatches(Batches):
             # Detectors and labellers often clip the dots above and below a word.
             strip = Strip.from_outline(corners).padded(*np.minimum(rng.uniform(-0.06, 0.05, 2), 0))
         width = self.architecture.crop_width(strip.length / strip.height)
-        crop = cut(pixels, strip, (width, self.architecture.height))
+        size = (width, self.architecture.height)
+        if isinstance(self.architecture, HeadsArchitecture):
+            tilt = rng.normal(0, 0.04 if word.strip else pick((0.02, 0.06, 0.16), rng))
+            crop = cut_roi(pixels, strip, size, tilt)
+        else:
+            crop = cut(pixels, strip, size)
+        crop, mask = np.ascontiguousarray(crop[..., :3]), crop[..., 3:]
         crop = soften(crop, rng, chance=0.3 if word.strip else 0.03)
         if rng.random() < (0.12 if word.strip else 0.04):
             crop = shake(crop, int(rng.integers(1, 4)), rng)
-        return recolour(crop, rng, invert=0.3), word.visual, self.caseless[source]
+        return (
+            np.dstack([recolour(crop, rng, invert=0.3), mask]),
+            word.visual,
+            self.caseless[source],
+        )
 
     def _collate(self, samples: list[tuple[Pixels, str, bool]]) -> dict[str, Array]:
         pictures, texts, caseless = zip(*samples, strict=True)
         width = 16 * round(np.mean([picture.shape[1] for picture in pictures]) / 16)
+        logical = self.architecture.order == "logical"
+        return {
+            "pixels": np.stack([resize(p, (width, self.architecture.height)) for p in pictures]),
+            "labels": self._encode(texts),
+            "targets": self._encode([to_logical(text) for text in texts] if logical else texts),
+            "caseless": np.array(caseless),
+        }
+
+    def _encode(self, texts: Sequence[str]) -> Array:
         labels = np.zeros((len(texts), max(map(len, texts)) + 1), np.int64)
         for row, text in zip(labels, texts, strict=True):
             row[: len(text)] = self.charset.encode(text)
-        return {
-            "pixels": np.stack([resize(p, (width, self.architecture.height)) for p in pictures]),
-            "labels": labels,
-            "caseless": np.array(caseless),
-        }
+        return labels
 
 
 def _words_in(folder: Path) -> Iterator[_Word]:
     if crops.holds_crops(folder):
-        yield from (_Word(crop.path, _visual(crop.text)) for crop in crops.read(folder))
+        yield from (_Word(crop.path, _visual(crop.text)) for crop in crops.read_crops(folder))
         return
     for photo in read_photos(folder):
         texts, strips = [], []

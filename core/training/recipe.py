@@ -27,6 +27,8 @@ class Recipe:
     architecture: dict[str, Any] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
     learning_rate: float | None = None
+    muon: bool = False
+    """Whether hidden layers learn by Muon, which needs fewer samples, instead of AdamW."""
 
 
 def read_recipe(path: Path) -> Recipe:

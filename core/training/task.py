@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, ClassVar
 
+import torch
 from torch import Tensor, nn
 
 from ..runtime.cards import ModelName
@@ -25,6 +26,9 @@ class Task(ABC):
     @abstractmethod
     def __init__(self, architecture: dict[str, Any], fresh: bool) -> None:
         """Build the network; `fresh` says that no weights will be loaded into it."""
+
+    def prepare(self, folders: Sequence[Path], device: torch.device) -> None:  # noqa: B027
+        """Load any other model that this one stands on, from the first of `folders` that has it."""
 
     @abstractmethod
     def batches(self, sources: Sequence[Source], size: int, cache: PhotoCache) -> Batches: ...

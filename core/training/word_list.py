@@ -1,19 +1,20 @@
 """Makes the word frequencies that ship, from wordfreq's: `python -m core.training.word_list`."""
 
 from collections import defaultdict
-from itertools import islice
+from itertools import islice, pairwise
 
 import numpy as np
 from wordfreq import get_frequency_dict
 
-from ..text.charset import DEFAULT_CHARACTERS, Charset
+from ..handwriting import words as chinese
+from ..text.charset import COMMON_CHINESE, DEFAULT_CHARACTERS, Charset
 from ..text.lexicon import FILE, is_word, key
 
 SIZES = {"ar": 250_000, "en": 150_000}
 LONGEST = 16
 
 
-def main() -> None:
+def arabic_and_english() -> None:
     charset = Charset(DEFAULT_CHARACTERS)
     totals: dict[bytes, float] = defaultdict(float)
     for language, size in SIZES.items():
@@ -25,5 +26,30 @@ def main() -> None:
     np.savez_compressed(FILE, keys=np.array(keys), tenths=tenths)
 
 
+def chinese_pairs() -> None:
+    """A pair's ratio compares it with two characters at random, eased toward equal odds for all,
+    since the network already favours common ones."""
+    known = frozenset(COMMON_CHINESE).issuperset
+    singles, pairs = defaultdict[str, float](float), defaultdict[tuple[str, str], float](float)
+    for word, frequency in get_frequency_dict("zh").items():
+        if known(word):
+            for character in word:
+                singles[character] += frequency
+            for pair in pairwise(word):
+                pairs[pair] += frequency
+    total = sum(singles.values())
+    usual = {c: 0.3 * singles[c] / total + 0.7 / len(COMMON_CHINESE) for c in COMMON_CHINESE}
+    ratios = {
+        int(chinese.pair_key(ord(a), ord(b))): min(
+            round(10 * count / total / (usual[a] * usual[b])), 255
+        )
+        for (a, b), count in pairs.items()
+    }
+    keys = sorted(key for key, ratio in ratios.items() if ratio >= 3)
+    table = np.array([ratios[key] for key in keys], np.uint8)
+    np.savez_compressed(chinese.FILE, keys=np.array(keys, np.uint32), ratios=table)
+
+
 if __name__ == "__main__":
-    main()
+    arabic_and_english()
+    chinese_pairs()

@@ -10,9 +10,8 @@ from streamlit.delta_generator import DeltaGenerator
 from core import Lafita, Settings
 from core.postprocess.trace import Maps
 from core.settings import DetectorName
-from core.settings_file import by_name
 
-from ..controls import control, current, label_of, value_text, whole_settings
+from ..controls import changes, control, current, whole_settings
 from ..shelf import visitor_shelf
 from ..sources import choose_photo
 from ..viewer import Probe, Viewer
@@ -41,7 +40,7 @@ class Bench:
         opened = shelf.open(choice.shown)
         self.runs = {name: Run(opened.analysis, s, choice.labelled) for name, s in compared.items()}
         height, width = opened.analysis.pixels.shape[:2]
-        self._viewer = Viewer(choice.shown.key, (width, height), opened.preview)
+        self._viewer = Viewer(choice.shown.key, (width, height), opened.preview, choice.focus)
         for name, run in self.runs.items():
             self._viewer.share_values(name, values(run.maps))
         scores.subheader("Scores on this photo")
@@ -125,11 +124,10 @@ class Bench:
             return {"Current": settings}
         st.button("Stop comparing", on_click=state.update, kwargs={"pinned": None})
         pinned = replace(pinned, detector=self._detector)
-        before, after = by_name(pinned), by_name(settings)
-        changes = [
-            f"- {label_of(name)}: {value_text(name, before[name])} → {value_text(name, value)}"
-            for name, value in after.items()
-            if value != before[name] and name.rpartition(".")[0] in ("", self._detector)
-        ]
-        st.caption("\n".join(changes) or "Nothing differs from the pinned settings yet.")
+        listed = (
+            f"- {change}"
+            for name, change in changes(pinned, settings).items()
+            if name.rpartition(".")[0] in ("", self._detector)
+        )
+        st.caption("\n".join(listed) or "Nothing differs from the pinned settings yet.")
         return {"Pinned": pinned, "Current": settings}

@@ -10,8 +10,7 @@ from numpy.random import Generator
 from ...arrays import Array, Pixels
 from ...formats.labels import Label
 from ...images import load_named, rescale
-from ..augment import log_uniform
-from .vocabulary import pick
+from ..augment import log_uniform, pick
 
 MAX_PHOTOS = 500
 PATCH = 384

@@ -8,12 +8,11 @@ from numpy.random import Generator
 
 from ...arrays import Array, Pixels
 from ...formats.labels import Label
-from ..augment import log_uniform
+from ..augment import log_uniform, pick
 from .backgrounds import contrasting, flat, mix, random_colour
 from .lettering import Lettering, Style, scaled
 from .materials import ARABIC_SHARE, Materials
 from .paint import photograph
-from .vocabulary import pick
 
 
 def render_document(materials: Materials, side: int, rng: Generator) -> tuple[Pixels, list[Label]]:

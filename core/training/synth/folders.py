@@ -11,9 +11,8 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from ...errors import LafitaError
 from ...formats import crops, icdar
-from ...formats.folders import read_photos
+from ...formats.folders import claim, read_photos
 from .backgrounds import Backgrounds
 from .fonts import Fonts
 from .iyad import COLUMNS, render_iyad
@@ -36,12 +35,6 @@ def gather(fonts: Path, photo_folders: Sequence[Path], seed: int) -> Materials:
         Vocabulary(label.text for photo in photos for label in photo.labels),
         Backgrounds([(photo.path, photo.labels) for photo in photos], np.random.default_rng(seed)),
     )
-
-
-def claim(out: Path) -> None:
-    out.mkdir(parents=True, exist_ok=True)
-    if any(out.iterdir()):
-        raise LafitaError(f"{out} is not empty: choose a new folder")
 
 
 def write_folder(
@@ -89,7 +82,7 @@ def _write_one(kind: Kind, out: Path, seed: int, index: int) -> tuple[str, ...]:
         pixels, details = render_iyad(_materials, seed, index)
     else:
         pixels, labels = render_scene(_materials, rng)
-        icdar.write(path.with_suffix(".txt"), labels)
+        icdar.write_file(path.with_suffix(".txt"), labels)
     quality = int(rng.integers(45, 96))
     Image.fromarray(pixels).save(path, quality=quality, subsampling=2 * int(rng.random() < 0.4))
     return path.name, *details

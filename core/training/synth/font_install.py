@@ -38,7 +38,7 @@ unifrakturcook
 """
 OTHER_FAMILIES = """
 alegreya-sans black-han-sans do-hyeon heebo hind hind-siliguri kosugi-maru ma-shan-zheng
-noto-sans-sc noto-serif-sc play zcool-qingke-huangyou zcool-xiaowei
+long-cang noto-sans-sc noto-serif-sc play zcool-qingke-huangyou zcool-xiaowei
 """
 """For the scripts that a reader is taught to mark as unread."""
 DEBIAN_PACKAGES = ("fonts-arabeyes", "fonts-kacst", "fonts-kacst-one", "fonts-dejavu-core")

@@ -15,8 +15,8 @@ from ...formats.labels import Label
 from ...geometry import box, transform
 from ...text.order import to_visual, word_to_logical
 from ...text.scripts import TATWEEL, has_arabic
+from ..augment import pick
 from .fonts import SIZE, VOWEL_MARKS, Face, Fonts
-from .vocabulary import pick
 
 # Between a letter that joins leftwards and the next, but not inside the lam-alef ligature.
 _JOINS = re.compile("(?<=[بتثجحخسشصضطظعغفقكمنهيئ])(?=[آ-ي])|(?<=ل)(?=[ب-يؤئ])")

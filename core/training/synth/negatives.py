@@ -11,7 +11,7 @@ from PIL import Image
 from ...arrays import Pixels
 from ...errors import LafitaError
 from ...formats import crops
-from ...formats.folders import read_photos
+from ...formats.folders import claim, read_photos
 from ...formats.labels import LabelledPhoto
 from ...geometry import to_shape
 from ...images import load_named
@@ -19,7 +19,6 @@ from ...pipeline import Lafita
 from ...recognition import MARGIN
 from ...settings import BoundarySettings, Settings
 from ...strips import Strip, cut
-from .folders import claim
 from .words import HEIGHT
 
 EAGER = Settings("boundary", boundary=BoundarySettings(min_score=0.5), min_confidence=0)

@@ -10,14 +10,13 @@ from numpy.random import Generator
 from ...arrays import Array, Pixels
 from ...formats.labels import Label
 from ...geometry import box, thickness, to_shape
-from ..augment import log_uniform
+from ..augment import log_uniform, pick
 from .backgrounds import contrasting, mix, random_colour
 from .documents import render_document
 from .fonts import SIZE
 from .lettering import Lettering, bend, padded, scaled, stack_letters, stack_lines, stands_apart
 from .materials import ARABIC_SHARE, Materials
 from .paint import paint, photograph
-from .vocabulary import pick
 
 SIDE = 640
 SMALLEST_WORD = 8

@@ -2,7 +2,6 @@
 
 import string
 from collections.abc import Iterable, Sequence
-from typing import TypeVar
 
 import numpy as np
 from numpy.random import Generator
@@ -10,8 +9,7 @@ from wordfreq import get_frequency_dict, top_n_list
 
 from ...text.charset import ARABIC_LETTERS, normalise
 from ...text.scripts import OTHER_SCRIPTS, to_arabic_digits
-
-T = TypeVar("T")
+from ..augment import pick
 
 # Repeated entries are likelier. In a number's form, # is any digit.
 _NUMBER_FORMS = (
@@ -43,10 +41,6 @@ _LATIN_FORMS += ("www.{}.com", "{}@{}.com", "#{}", "{}&{}", "{}/{}", "{}_{}", "[
 
 _OTHER_LANGUAGES = (*("zh",) * 7, "ja", "ko", "ru", "el", "he", "hi", "bn")
 _LIKE_LATIN = frozenset("авгеёзкмнорстухьαβεζηικμνορτυχάέήίόύ")
-
-
-def pick(items: Sequence[T], rng: Generator) -> T:
-    return items[int(rng.integers(len(items)))]
 
 
 class _WordList:

@@ -7,11 +7,10 @@ from numpy.random import Generator
 from ...arrays import Array, Pixels
 from ...geometry import box
 from ...images import rescale
-from ..augment import log_uniform
+from ..augment import log_uniform, pick
 from .lettering import bend, stack_letters, stands_apart
 from .materials import ARABIC_SHARE, Materials
 from .paint import paint, photograph
-from .vocabulary import pick
 
 HEIGHT = 40
 

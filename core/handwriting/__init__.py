@@ -1,0 +1,1 @@
+"""Finds the scale of handwritten Chinese characters, and puts their boxes into lines."""

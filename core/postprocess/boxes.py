@@ -1,0 +1,84 @@
+"""BGE-YOLO's post-processing: filter the candidate boxes, suppress overlaps, and vote."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, replace
+
+import numpy as np
+
+from ..arrays import Array
+from ..geometry import box_overlaps
+from ..settings import HandwritingSettings
+
+NESTED = 0.7
+"""The share of the smaller of two boxes that must lie in the larger."""
+VOTERS = 0.65
+"""The IoU above which a removed box votes."""
+
+
+@dataclass(frozen=True, eq=False)
+class Candidates:
+    boxes: Array
+    """(K, 4) as left, top, right and bottom, in pixels of the photo."""
+    strides: Array
+    """The stride of the level that gave each."""
+    scores: Array
+    """How sure the network is that the box fits a character."""
+    classes: Array
+    """(K, 5) numbers of the likeliest characters, best first."""
+    chances: Array
+
+    def __len__(self) -> int:
+        return len(self.boxes)
+
+    def __getitem__(self, chosen: Array) -> "Candidates":
+        return Candidates(*(getattr(self, item.name)[chosen] for item in fields(self)))
+
+    @classmethod
+    def joined(cls, parts: Sequence["Candidates"]) -> "Candidates":
+        return cls(
+            *(np.concatenate([getattr(p, item.name) for p in parts]) for item in fields(cls))
+        )
+
+    @property
+    def sizes(self) -> Array:
+        return (self.boxes[:, 2:] - self.boxes[:, :2]).max(1)
+
+
+@dataclass(frozen=True, eq=False)
+class BoxTrace:
+    weak: Candidates
+    """Below the score threshold."""
+    suppressed: Candidates
+    kept: Candidates
+
+
+def select(candidates: Candidates, settings: HandwritingSettings) -> BoxTrace:
+    strong = candidates.scores >= settings.min_box_score
+    weak, passed = candidates[~strong], candidates[strong]
+    # A box whose character is clear goes before one that cuts it, or takes in a neighbour's stroke.
+    passed = passed[np.argsort(-passed.scores * passed.chances[:, 0] ** 0.25, kind="stable")]
+    one, other, iou, inside = box_overlaps(passed.boxes, passed.boxes)
+    clash = (iou > settings.max_overlap) | (settings.drop_nested & (inside > NESTED))
+    removes = settings.suppress & clash & (one < other)
+    starts = np.searchsorted(one[removes], np.arange(1, len(passed)))
+    alive = np.ones(len(passed), bool)
+    for index, weaker in enumerate(np.split(other[removes], starts)[: len(passed)]):
+        if alive[index]:
+            alive[weaker] = False
+    voting = alive[one] & ((one == other) | (~alive[other] & (iou > VOTERS)))
+    named = _vote(passed, one[voting], other[voting]) if settings.vote else passed
+    return BoxTrace(weak, passed[~alive], named[alive])
+
+
+def _vote(candidates: Candidates, boxes: Array, voters: Array) -> Candidates:
+    """Each of `boxes`' chances become the mean of its voters', weighted by their scores."""
+    weights = candidates.scores[voters]
+    same = candidates.classes[boxes][:, :, None] == candidates.classes[voters][:, None]
+    chances = np.zeros_like(candidates.chances)
+    np.add.at(
+        chances, boxes, (same * candidates.chances[voters][:, None]).sum(2) * weights[:, None]
+    )
+    chances /= np.bincount(boxes, weights, len(candidates)).clip(1e-9)[:, None]
+    order = np.argsort(-chances, axis=1, kind="stable")
+    classes, chances = (np.take_along_axis(x, order, 1) for x in (candidates.classes, chances))
+    return replace(candidates, classes=classes, chances=chances)

@@ -1,0 +1,1 @@
+"""Collections of photos, with the models' predictions and people's corrections kept apart."""

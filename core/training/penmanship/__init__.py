@@ -1,0 +1,1 @@
+"""Composes handwritten lines and pages from real characters."""
