@@ -188,7 +188,7 @@ def test_a_version_1_database_opens_whole(tmp_path):
 def test_the_command_line_goes_on_past_bad_files_and_deletes_everything(store, tmp_path, capsys):
     (folder := tmp_path / "in").mkdir()
     lettered("Exit").save(folder / "a.png")
-    (folder / "a.txt").write_text("\n0,0,oops")
+    (folder / "a.txt").write_text("\noops")
     (folder / "b.jpg").write_text("not a photo")
     (folder / "c.jpg").write_bytes(ROAD_SIGN.read_bytes()[:9000])
     assert main(["review", "import", "../My signs", str(folder)]) == 1

@@ -111,13 +111,12 @@ class WordDiagnosis:
         if outcome.kind == "misread":
             return self._misread(outcome)
         early = self._before_reading[outcome.label]
-        left_out = (np.array(word.polygon) for word in self._result.left_out)
-        if outcome.kind == "missed" and _best_overlap(left_out, outcome.polygon) is not None:
-            return "Reader rejected it"
         if early.kind == "merged" or (outcome.kind == "merged" and self._shares_a_region(early)):
             return self._merged(early)
         if early.kind == "right":
-            return "Reader moved the outline"
+            left_out = (np.array(word.polygon) for word in self._result.left_out)
+            dropped = _best_overlap(left_out, outcome.polygon) is not None
+            return "Reader rejected it" if dropped else "Reader moved the outline"
         if early.kind == "split":
             whole = not self._pan and self._pieces("text", outcome.polygon) == 1
             return "Cut by dilation" if whole else "Seen in pieces"

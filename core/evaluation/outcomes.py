@@ -57,7 +57,7 @@ class Outcome:
 
     @property
     def groups(self) -> dict[str, str]:
-        height = thickness(self.polygon)
+        height = round(thickness(self.polygon), 1)
         return {
             "script": _script(self.expected or self.got),
             "size": GROUPS["size"][(height >= 20) + (height > 50)],

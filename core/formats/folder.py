@@ -15,6 +15,7 @@ from .labels import LabelledPhoto, read_text
 
 PARTS = ("images", "labels", "annotations", "crop_img")
 """Subfolders that belong to their parent, as several tools lay a data set out."""
+_MALFORMED = (ValueError, TypeError, IndexError, AttributeError, OverflowError, RecursionError)
 
 
 class Folder:
@@ -80,7 +81,7 @@ class Folder:
             self.faults.append(str(error))
         except KeyError as error:
             self.faults.append(f"{place}: {error} is missing")
-        except (ValueError, TypeError, IndexError, AttributeError, OverflowError, OSError) as error:
+        except (*_MALFORMED, OSError) as error:
             self.faults.append(f"{place}: {error}")
 
 
@@ -89,8 +90,6 @@ def read_json(path: Path) -> Any:
         return json.loads(read_text(path))
     except json.JSONDecodeError as error:
         raise LafitaError(f"{path}, line {error.lineno}: not JSON: {error.msg}") from None
-    except RecursionError:
-        raise LafitaError(f"{path}: not JSON: it is nested too deeply") from None
 
 
 def write_json(path: Path, document: Any) -> None:

@@ -39,10 +39,11 @@ def _labels(results: list[dict[str, Any]], size_wh: tuple[int, int]) -> Iterator
         if {"points", "x"} & result.get("value", {}).keys():
             regions[result["id"]] |= result["value"]
     for value in regions.values():
-        tag = next(iter(value.get("labels") or ()), "")
+        classes = value.get("labels") or ()
+        tag = next((name for name in classes if name not in (PLAIN, SKIPPED)), "")
         text = " ".join(value.get("text") or ())
         polygon = _polygon(value, np.divide(size_wh, 100))
-        yield with_text(polygon, text, tag == SKIPPED, "" if tag in (PLAIN, SKIPPED) else tag)
+        yield with_text(polygon, text, SKIPPED in classes, tag)
 
 
 def _polygon(value: dict[str, Any], per_cent: Polygon) -> Polygon:
@@ -68,7 +69,7 @@ def _results(number: int, label: Label, size_wh: tuple[int, int]) -> Iterator[di
     points = np.round(label.polygon.astype(float) * 100 / size_wh, 6).tolist()
     for kind, source, value in (
         ("polygon", "poly", {}),
-        ("labels", "label", {"labels": [SKIPPED if label.ignored else label.tag or PLAIN]}),
+        ("labels", "label", {"labels": [label.tag or PLAIN, *[SKIPPED] * label.ignored]}),
         ("textarea", "transcription", {"text": [label.text or IGNORED * label.ignored]}),
     ):
         yield {

@@ -18,12 +18,12 @@ def read(folder: Folder) -> list[LabelledPhoto]:
 
 def _read_file(image: Path, file: Path) -> LabelledPhoto:
     shapes = read_json(file)["shapes"]
-    described = any(shape.get("description") or shape["label"] == PLAIN for shape in shapes)
+    described = any(s.get("description") or s["label"] == PLAIN or "difficult" in s for s in shapes)
     return LabelledPhoto(image, tuple(_label(shape, described) for shape in shapes))
 
 
 def _label(shape: dict[str, Any], described: bool) -> Label:
-    """In a file with no descriptions, the text was typed as the label."""
+    """In a LabelMe file with no descriptions, the text was typed as the label."""
     polygon, kind = to_polygon(shape["points"]), shape.get("shape_type") or "polygon"
     if kind not in ("polygon", "rectangle", "rotation"):
         raise ValueError(f"a shape is a {kind}, and only polygons and rectangles outline text")
@@ -39,10 +39,9 @@ def _label(shape: dict[str, Any], described: bool) -> Label:
 def write(out: Path, photos: Sequence[LabelledPhoto]) -> None:
     for photo in photos:
         width, height = image_size(photo.path)
-        described = any(label.text for label in photo.labels)
         shapes = [
             {
-                "label": (described and label.tag) or PLAIN,
+                "label": label.tag or PLAIN,
                 "points": to_numbers(label.polygon),
                 "group_id": None,
                 "description": label.text,
