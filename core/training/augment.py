@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from ..arrays import Pixels
+from ..arrays import Array, Pixels
 from ..images import rescale, resize
 
 T = TypeVar("T")
@@ -15,6 +15,11 @@ T = TypeVar("T")
 
 def pick(items: Sequence[T], rng: Generator) -> T:
     return items[int(rng.integers(len(items)))]
+
+
+def weighted(cumulative: Array, rng: Generator) -> int:
+    """An index, drawn by weights that have been summed up to each."""
+    return int(cumulative.searchsorted(rng.random() * cumulative[-1]))
 
 
 def log_uniform(rng: Generator, low: float, high: float) -> float:

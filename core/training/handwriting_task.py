@@ -20,13 +20,14 @@ from .task import Task
 from .yolo_losses import detection_losses, false_boxes
 
 CLASS_WEIGHT = 4
-FALSE_SHARE = 0.08
+FALSE_SHARE = 0.04
 """Wrong boxes that the class head is taught to refuse, for each true one."""
 
 
 class HandwritingTask(Task):
     name = "handwriting"
     learning_rate = 2e-3
+    adam_share = 0.35
     network: YoloNetwork
 
     def __init__(self, architecture: dict[str, Any], fresh: bool) -> None:

@@ -163,8 +163,10 @@ class _Trainer:
     def _step(self, batch: dict[str, Tensor]) -> dict[str, Tensor]:
         peak = self.run.learning_rate or self.recipe.learning_rate or self.task.learning_rate
         share = schedule(self.progress.minutes / self.run.minutes)
-        for group in (g for each in self.optimisers.values() for g in each.param_groups):
-            group["lr"] = peak * share
+        for name, optimiser in self.optimisers.items():
+            lesser = name != "muon" and "muon" in self.optimisers
+            for group in optimiser.param_groups:
+                group["lr"] = peak * share * (self.task.adam_share if lesser else 1)
         losses = self.task.losses(batch)
         self.task.network.zero_grad()
         torch.autograd.backward(torch.stack(list(losses.values())).sum())

@@ -17,6 +17,8 @@ from .recipe import Source
 class Task(ABC):
     name: ClassVar[ModelName]
     learning_rate: ClassVar[float]
+    adam_share: ClassVar[float] = 1
+    """Beside Muon, AdamW's part of the rate. A class that is seldom seen needs small steps."""
     batch_sizes: dict[str, int]
     """By kind of device."""
 

@@ -12,7 +12,7 @@ from ...arrays import Array
 from ...errors import LafitaError
 from ...runtime.architectures import CHARACTER_SIZE
 from ...text.scripts import is_chinese
-from ..augment import log_uniform, pick
+from ..augment import log_uniform, pick, weighted
 from .glyphs import Glyph, Strokes
 from .paper import on_paper, rule
 from .pen import FINE, random_pen, shape
@@ -42,12 +42,12 @@ class Scribe:
         drawable = "".join(c for c in characters if self._glyph(c, rng))
         if not any(c in glyphs for c in drawable for glyphs, _ in sets):
             raise LafitaError("the strokes and scans hold none of the model's characters")
-        self._prose = Prose(drawable)
+        self._prose = Prose(drawable, {c: _length(g[c][0]) for g, _ in reversed(sets) for c in g})
 
     def write(
         self, size_wh: tuple[int, int], clutter: Callable[[], Array] | None, rng: Generator
     ) -> Page:
-        unit = CHARACTER_SIZE * log_uniform(rng, *pick([(0.78, 1.22)] * 8 + [(0.45, 2.4)], rng))
+        unit = CHARACTER_SIZE * log_uniform(rng, *pick([(0.82, 1.2)] * 8 + [(0.6, 2.2)], rng))
         unit = min(unit, 0.8 * min(size_wh))
         downward = size_wh[1] > 3 * unit and rng.random() < 0.12
         length, depth = size_wh[::-1] if downward else size_wh
@@ -120,7 +120,7 @@ class Scribe:
             yield character, np.concatenate([centre - half, centre + half])
 
     def _glyph(self, character: str, rng: Generator) -> Glyph | None:
-        first = int(self._cumulative.searchsorted(rng.random() * self._cumulative[-1]))
+        first = weighted(self._cumulative, rng)
         name = scan_name(character)
         real = next((g[name] for g, _ in (self._sets[first], *self._sets) if name in g), None)
         if real and (is_chinese(character) or rng.random() < 0.25):
@@ -142,6 +142,14 @@ class Scribe:
             faint = np.zeros_like(ink)
             rule(faint, np.arange(3, height, side), np.arange(3, width, side), hand.slope, rng)
             np.maximum(ink, faint // 3, out=ink)
+
+
+def _length(glyph: Glyph) -> float:
+    """About how much ink it takes, in sides of its box."""
+    if isinstance(glyph, Strokes):
+        steps = np.hypot(*np.diff(glyph.points.astype(float), axis=0).T)
+        return float(steps[glyph.joined].sum() / max(np.ptp(glyph.points).item(), 1))
+    return float((glyph.ink > 100).sum() / (0.06 * max(glyph.ink.shape) ** 2))
 
 
 class _Hand:

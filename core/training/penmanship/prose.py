@@ -1,38 +1,39 @@
 """What a made-up page says: real words with punctuation and numbers, or characters at random."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 from numpy.random import Generator
 from wordfreq import get_frequency_dict
 
 from ...text.scripts import is_chinese
-from ..augment import pick
+from ..augment import pick, weighted
 
 
 class Prose:
-    def __init__(self, characters: str) -> None:
+    def __init__(self, characters: str, ink: Mapping[str, float]) -> None:
+        """A character that takes little `ink` is drawn more often: it has the fewest clues."""
         self._ideographs = "".join(filter(is_chinese, characters)) or characters
+        self._simple = np.cumsum([max(ink.get(c, 7), 3) ** -1.5 for c in self._ideographs])
         self._symbols = "".join(c for c in characters if not is_chinese(c)) or characters
         self._stops = "".join(c for c in "，，，，。。、" if c in characters) or self._symbols
         self._digits = "".join(filter(str.isdecimal, characters)) or self._symbols
         frequencies, known = get_frequency_dict("zh"), frozenset(self._ideographs).issuperset
         self._words = [word for word in frequencies if known(word)][:60_000] or [characters]
         # Flattened, so that the commonest characters leave time for the rest.
-        self._cumulative = np.cumsum([frequencies.get(word, 1) ** 0.7 for word in self._words])
+        self._cumulative = np.cumsum([frequencies.get(word, 1) ** 0.6 for word in self._words])
 
     def characters(self, rng: Generator) -> Iterator[str]:
-        worded = rng.random() < 0.3
+        worded = rng.random() < 0.14
         while True:
             chance = rng.random()
-            if chance < (0.1 if worded else 0.015):
+            if chance < (0.1 if worded else 0.018):
                 yield pick(self._stops, rng)
-            elif chance < (0.16 if worded else 0.03):
+            elif chance < (0.16 if worded else 0.036):
                 yield pick(self._symbols, rng)
-            elif chance < (0.185 if worded else 0.033):
+            elif chance < (0.185 if worded else 0.04):
                 yield from (pick(self._digits, rng) for _ in range(rng.integers(1, 6)))
             elif worded:
-                at = self._cumulative.searchsorted(rng.random() * self._cumulative[-1])
-                yield from self._words[at]
+                yield from self._words[weighted(self._cumulative, rng)]
             else:
-                yield pick(self._ideographs, rng)
+                yield self._ideographs[weighted(self._simple, rng)]

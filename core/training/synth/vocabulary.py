@@ -9,7 +9,7 @@ from wordfreq import get_frequency_dict, top_n_list
 
 from ...text.charset import ARABIC_LETTERS, normalise
 from ...text.scripts import OTHER_SCRIPTS, to_arabic_digits
-from ..augment import pick
+from ..augment import pick, weighted
 
 # Repeated entries are likelier. In a number's form, # is any digit.
 _NUMBER_FORMS = (
@@ -62,7 +62,7 @@ class _WordList:
         return self.listed(rng)
 
     def listed(self, rng: Generator) -> str:
-        return self.words[self.cumulative.searchsorted(rng.random() * self.cumulative[-1])]
+        return self.words[weighted(self.cumulative, rng)]
 
 
 class Vocabulary:
