@@ -4,10 +4,12 @@ import statistics
 import sys
 import tempfile
 import time
+from dataclasses import replace
 from pathlib import Path
 
-from core import Lafita
+from core import Lafita, Settings
 from core.images import find_images
+from core.settings import DETECTORS
 
 from .inputs import SAMPLE, enlarged_sample, printed_page
 from .process import run_module
@@ -21,6 +23,18 @@ def time_api(lafita: Lafita, name: str, photos: list[Path]) -> None:
         times.append(time.perf_counter() - start)
     median = 1000 * statistics.median(times)
     print(f"API, {name}: median {median:.0f} ms, {words / len(photos):.0f} words a photo")
+
+
+def time_post_processing(lafita: Lafita, photos: list[Path]) -> None:
+    times: dict[str, list[float]] = {name: [] for name in DETECTORS}
+    for analysis in map(lafita.analyse, photos):
+        for name in DETECTORS:
+            maps = replace(analysis.maps(Settings(name)))  # A copy, which has no trace yet.
+            start = time.perf_counter()
+            lafita.detector.trace(maps, Settings(name))
+            times[name].append(1000 * (time.perf_counter() - start))
+    for detector, measured in times.items():
+        print(f"Post-processing, {detector}: median {statistics.median(measured):.1f} ms")
 
 
 def time_command(name: str, path: Path) -> None:
@@ -37,6 +51,7 @@ def main(folder: Path) -> None:
     lafita = Lafita()
     lafita.read(SAMPLE)
     time_api(lafita, f"{len(photos)} photos", photos)
+    time_post_processing(lafita, photos)
     made = {
         "12 megapixels": enlarged_sample(4000),
         "48 megapixels": enlarged_sample(8000),

@@ -138,7 +138,9 @@ def _within_limit(image: Image.Image) -> Image.Image:
 
 
 def _to_pixels(image: Image.Image) -> Pixels:
-    image = ImageOps.exif_transpose(image)
+    image.load()
+    if image.getexif().get(ExifTags.Base.Orientation, 1) != 1:  # It would copy any other too.
+        image = ImageOps.exif_transpose(image)
     if image.mode.startswith(("I", "F")):
         deep = np.asarray(image, np.float32)
         image = Image.fromarray((deep.clip(0) * (255 / max(deep.max(), 1e-6))).round().astype("u1"))

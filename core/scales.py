@@ -1,4 +1,4 @@
-"""Chooses how closely the detector looks: once at a megapixel, then wherever the text needs it."""
+"""Chooses how closely the detector looks: once over the whole photo, then where the text needs it."""
 
 import math
 from collections.abc import Collection, Iterable
@@ -16,7 +16,7 @@ from .runtime.architectures import MAP_STRIDE
 from .runtime.detector import Detector
 from .settings import DetectorName, Settings
 
-PIXEL_BUDGET = 1_000_000
+PIXEL_BUDGET = 720_000
 """The most pixels that the detector is shown in its first pass."""
 MAX_FIXED_PIXELS = 4_000_000
 MAX_ENLARGEMENT = 1.5

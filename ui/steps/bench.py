@@ -112,8 +112,8 @@ class Bench:
         st.subheader("Settings")
         control(
             "input_size",
-            help="The photo's shorter side as the network sees it, in pixels. Auto starts from a "
-            "megapixel and adapts to the text. A change runs the network again.",
+            help="The photo's shorter side as the network sees it, in pixels. Auto starts from 0.7 "
+            "megapixels and adapts to the text. A change runs the network again.",
         )
         control("min_confidence")
         whole_settings(lafita, settings)
