@@ -130,8 +130,8 @@ def test_two_labelled_lines_taken_for_one(lafita):
 
 
 CHARACTERS = {
-    "No character seen": ([((100, 0, 140, 40), 0.1)], "啊"),
-    "Box score filter": ([((0, 0, 40, 40), 0.1)], "啊"),
+    "No character seen": ([((100, 0, 140, 40), 0.04)], "啊"),
+    "Box score filter": ([((0, 0, 40, 40), 0.04)], "啊"),
     "Suppressed": ([((0, 0, 40, 40), 0.6), ((0, 0, 95, 40), 0.9)], "啊"),
     "Near miss": ([((0, 0, 40, 40), 0.9)], "阿"),
     "Named wrong": ([((0, 0, 40, 40), 0.9)], "座"),

@@ -19,7 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         choices=("reader", "detector", "handwriting"),
         help="(default: reader, or handwriting for a collection of that)",
     )
-    add("--minutes", type=positive_float, default=2.0, help="(default: 2)")
+    add("--minutes", type=positive_float, default=1.0, help="(default: 1)")
     add("--out", type=Path, metavar="FOLDER", help="(default: a new folder that the app lists)")
     add(
         "--keep",

@@ -27,6 +27,7 @@ MAX_PIXELS = 16_000_000
 MAX_ZOOM = 3
 APART = 1.8
 """Characters this many times larger or smaller than the rest get a pass of their own."""
+SPECKLED = 0.004
 SURE = HandwritingSettings(min_box_score=0.5, vote=False)
 _OUTPUTS = ("boxes", "strides", "scores", "classes", "chances")
 
@@ -48,7 +49,7 @@ class _Probe(NamedTuple):
 
 
 def sight(model: Model, pixels: Pixels) -> Sighting:
-    grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
+    grey = _despeckled(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY))
     probes = sorted(_probes(model, grey), key=lambda probe: -_evidence(probe.sure))
     best = probes[0]
     if not len(best.sure):
@@ -74,6 +75,22 @@ def sight(model: Model, pixels: Pixels) -> Sighting:
             replaced = _overlapping(found, _sure(model, extra), share=0.7, iou=0)
             found = Candidates.joined([found[~replaced], extra])
     return replace(main, candidates=found)
+
+
+def _despeckled(grey: Array) -> Array:
+    """If many pixels are far darker or lighter than all their neighbours, mend every outlier."""
+    ring = np.ones((3, 3), np.uint8)
+    ring[1, 1] = 0
+    # Most specks stand alone; a stroke, however thin, goes on to one side.
+    darker, lighter = (
+        cv2.subtract(cv2.erode(grey, ring), grey),
+        cv2.subtract(grey, cv2.dilate(grey, ring)),
+    )
+    specks = cv2.max(darker, lighter) > 60
+    if specks.mean() < SPECKLED:
+        return grey
+    median = cv2.medianBlur(grey, 3)
+    return np.where(cv2.absdiff(grey, median) > 50, median, grey)
 
 
 def _probes(model: Model, grey: Array) -> Iterator[_Probe]:

@@ -56,7 +56,7 @@ def select(candidates: Candidates, settings: HandwritingSettings) -> BoxTrace:
     strong = candidates.scores >= settings.min_box_score
     weak, passed = candidates[~strong], candidates[strong]
     # A box whose character is clear goes before one that cuts it, or takes in a neighbour's stroke.
-    passed = passed[np.argsort(-passed.scores * passed.chances[:, 0] ** 0.25, kind="stable")]
+    passed = passed[np.argsort(-passed.scores * passed.chances[:, 0], kind="stable")]
     one, other, iou, inside = box_overlaps(passed.boxes, passed.boxes)
     clash = (iou > settings.max_overlap) | (settings.drop_nested & (inside > NESTED))
     removes = settings.suppress & clash & (one < other)

@@ -26,7 +26,7 @@ from .recipe import Recipe, Source
 from .tasks import TASKS
 
 LEARNING_RATES: dict[ModelName, float] = {"reader": 2e-4, "detector": 1e-4, "handwriting": 1e-4}
-PULL = 0.01
+PULL = 0.04
 
 
 def teach(

@@ -58,7 +58,7 @@ class Scribe:
         rows = max(int(depth / pitch), 1)
         middles = (np.arange(rows) + 0.5) * pitch + rng.random() * (depth - rows * pitch)
         middles -= slope * length / 2
-        text = self._text(rng)
+        text = self._text(hand.cramped, rng)
         placed = [
             found
             for middle in middles
@@ -71,9 +71,9 @@ class Scribe:
         grey = on_paper(cv2.resize(ink, size_wh, interpolation=cv2.INTER_AREA), clutter, rng)
         return Page(grey, boxes, "".join(character for character, _ in placed))
 
-    def _text(self, rng: Generator) -> Iterator[str]:
+    def _text(self, simple: bool, rng: Generator) -> Iterator[str]:
         """With the odd handwritten Latin word, which gets no boxes."""
-        for character in self._prose.characters(rng):
+        for character in self._prose.characters(rng, simple):
             yield character
             if rng.random() < 0.002:
                 yield from (pick(string.ascii_lowercase, rng) for _ in range(rng.integers(2, 8)))
@@ -99,7 +99,7 @@ class Scribe:
             size = unit * place.size * np.exp(hand.unevenness * np.clip(size, -2, 1.6))
             mark = shape(glyph, size, hand.matrix, rng)
             extent = mark.size_wh[axis]
-            step = hand.square or extent + unit * max(hand.gap + 0.07 * gap, -0.15 * place.size)
+            step = hand.square or extent + unit * max(hand.gap + 0.08 * gap, -0.15 * place.size)
             if not hand.square and not is_chinese(character):
                 step = (
                     max(step, extent + 0.08 * unit) + unit * (place.size < 0.5) * 0.3 * rng.random()
@@ -158,10 +158,12 @@ class _Hand:
     def __init__(self, unit: float, slope: float, downward: bool, rng: Generator) -> None:
         self.unit, self.slope, self.downward = unit, slope, downward
         turn = -slope if downward else slope
-        narrow = log_uniform(rng, 0.85, 1.12)
+        self.cramped = rng.random() < 0.33
+        narrow = log_uniform(rng, *((0.76, 1) if self.cramped else (0.82, 1.1)))
         self.matrix = np.array([[narrow, rng.normal(0, 0.07) - turn], [turn, 1]])
-        self.pen, self.mixed = random_pen(rng), rng.random() < 0.35
+        self.pen, self.mixed = random_pen(rng), rng.random() < 0.45
         self.unevenness = rng.uniform(0.04, 0.17)
         self.gap = rng.uniform(-0.03, 0.2) if rng.random() < 0.88 else rng.uniform(0.2, 0.8)
+        self.gap = rng.uniform(0.02, 0.17) if self.cramped else self.gap
         self.square = unit * rng.uniform(1.15, 1.9) * (not downward and rng.random() < 0.07)
         """The side of a cell, on paper that has one for each character."""

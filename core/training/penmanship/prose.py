@@ -14,7 +14,8 @@ class Prose:
     def __init__(self, characters: str, ink: Mapping[str, float]) -> None:
         """A character that takes little `ink` is drawn more often: it has the fewest clues."""
         self._ideographs = "".join(filter(is_chinese, characters)) or characters
-        self._simple = np.cumsum([max(ink.get(c, 7), 3) ** -1.5 for c in self._ideographs])
+        lengths = np.array([max(ink.get(c, 7), 3) for c in self._ideographs], float)
+        self._any, self._simple = np.cumsum(lengths**-1.2), np.cumsum(lengths**-5)
         self._symbols = "".join(c for c in characters if not is_chinese(c)) or characters
         self._stops = "".join(c for c in "，，，，。。、" if c in characters) or self._symbols
         self._digits = "".join(filter(str.isdecimal, characters)) or self._symbols
@@ -23,8 +24,9 @@ class Prose:
         # Flattened, so that the commonest characters leave time for the rest.
         self._cumulative = np.cumsum([frequencies.get(word, 1) ** 0.6 for word in self._words])
 
-    def characters(self, rng: Generator) -> Iterator[str]:
-        worded = rng.random() < 0.14
+    def characters(self, rng: Generator, simple: bool) -> Iterator[str]:
+        """With `simple`, nearly all take little ink, so that two can pass for the halves of one."""
+        worded = not simple and rng.random() < 0.2
         while True:
             chance = rng.random()
             if chance < (0.1 if worded else 0.018):
@@ -36,4 +38,4 @@ class Prose:
             elif worded:
                 yield from self._words[weighted(self._cumulative, rng)]
             else:
-                yield self._ideographs[weighted(self._simple, rng)]
+                yield self._ideographs[weighted(self._simple if simple else self._any, rng)]
