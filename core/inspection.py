@@ -66,7 +66,7 @@ def read_outline(
     strip = strip.boxed()
     scale = CHARACTER_SIZE / max(strip.length, strip.height)
     crop = cut(pixels, strip, (int(scale * strip.length) + 1, int(scale * strip.height) + 1))
-    lenient = Settings(handwriting=HandwritingSettings(min_box_score=0.05))
+    lenient = Settings(handwriting=HandwritingSettings(min_box_score=0.05, drop_strays=False))
     characters = lafita.read_handwriting(crop, lenient).words
     largest = max(characters, key=lambda word: to_shape(np.array(word.polygon)).area, default=None)
     return largest.text if largest else ""

@@ -191,4 +191,4 @@ class Analysis:
     def read_handwriting(self, settings: Settings | None = None) -> Result:
         characters = self._lafita.library.model("handwriting").architecture.characters
         kept, switches = self.trace_handwriting(settings).kept, (settings or DEFAULTS).handwriting
-        return arrange_characters(kept, characters, self.size_wh, switches.prefer_words)
+        return arrange_characters(kept, characters, self.size_wh, switches)

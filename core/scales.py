@@ -1,4 +1,4 @@
-"""Chooses how closely the detector looks: once over the whole photo, then where the text needs it."""
+"""Chooses how closely the detector looks: once all over, then wherever the text needs it."""
 
 import math
 from collections.abc import Collection, Iterable

@@ -111,6 +111,8 @@ class HandwritingSettings(_Checked):
     """It also removes those that lie mostly inside it or around it, such as its radicals."""
     vote: bool = True
     """The boxes that it removed help to name its character."""
+    drop_strays: bool = True
+    """Leave out a line whose boxes and characters are, on the whole, doubtful."""
     prefer_words: bool = True
     """Among a box's likeliest characters, favour those that make words with their neighbours."""
 

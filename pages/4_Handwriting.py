@@ -30,7 +30,7 @@ with st.spinner("Looking for characters"):
     result = analysis.read_handwriting(settings)
 viewer = Viewer(choice.shown.key, analysis.size_wh, opened.preview, choice.focus)
 
-if result.lines:
+if result.lines or result.left_out:
     photo, text = st.columns((3, 2), gap="medium")
     with photo:
         character = pick_word(result, viewer, choice.shown.key, "character")

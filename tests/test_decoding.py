@@ -35,7 +35,7 @@ def test_confidence_is_the_ctc_probability_of_the_text(seed):
 
 
 def test_a_decoder_stops_at_its_first_blank():
-    [reading] = decode_steps(sure_of([2, 2, 0, 1]) + np.log(0.9), CHARSET)
+    [reading] = decode_steps(sure_of([2, 2, 0, 1]) + np.log(0.9), CHARSET, logical=False)
     assert reading.visual == "bb"
     assert reading.probability == pytest.approx(0.97**3)
 
@@ -73,3 +73,11 @@ def test_names_numbers_and_spellings_are_left_alone():
     assert choose("G", {"0": 0.6, "O": 0.4}) == ["G0"]
     assert choose({"O": 0.6, "0": 0.4}, "X", "Q") == ["OXQ"]
     assert choose({"ى": 0.6, "ي": 0.4}, "ف") == ["فى"]
+
+
+@pytest.mark.parametrize(
+    ("first", "space", "text"), [("م", 0.3, "م 1"), ("م", 0.02, "م1"), ("a", 0.3, "a1")]
+)
+def test_a_faint_space_parts_a_number_from_an_arabic_word(first, space, text):
+    frames = np.array([[0, 1, 0, 0], [1 - space, 0, space, 0], [0, 0, 0, 1]]) + 1e-9
+    assert decode_ctc(np.log(frames)[None], Charset(f"{first} 1"))[0].visual == text

@@ -39,7 +39,7 @@ def test_a_reader_reads_a_photo_and_an_upside_down_one(lafita, reader):
 
 @pytest.mark.parametrize("reader", READERS)
 def test_a_long_line_is_neither_cut_off_nor_scrambled(lafita, reader):
-    words = lafita.read_crop(lettered(LONG, (900, 56), em=42), Settings(reader=reader)).text.split()
+    words = lafita.read_crop(lettered(LONG, (960, 56), em=42), Settings(reader=reader)).text.split()
     assert len(words) == len(LONG.split())
     assert sum(map(str.__eq__, words, LONG.split())) >= len(words) - 2
 

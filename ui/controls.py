@@ -58,6 +58,7 @@ LABELS = {
     "max_overlap": "Most overlap allowed (IoU)",
     "drop_nested": "Drop nested boxes",
     "vote": "Let suppressed boxes vote",
+    "drop_strays": "Leave out stray boxes",
     "prefer_words": "Prefer real words",
 }
 _RATIOS = (1, 2, 4, 16, 64, 256, 1024)

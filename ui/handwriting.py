@@ -56,6 +56,10 @@ def show_switches(settings: HandwritingSettings) -> None:
         help="The boxes that were removed help to name the character that stays.",
     )
     control(
+        "handwriting.drop_strays",
+        help="Leaves out a line that is doubtful on the whole, as clutter and other scripts are.",
+    )
+    control(
         "handwriting.prefer_words",
         help="Where a character is in doubt, the one that makes a word with its neighbours wins.",
     )

@@ -73,6 +73,9 @@ CAUSES = {
     "Suppressed": Cause(
         "handwriting", "A box fitted it, and a stronger one beside it removed that."
     ),
+    "Left out as a stray": Cause(
+        "handwriting", "A box fitted it, but its whole line was doubtful."
+    ),
     "Near miss": Cause(
         "handwriting", "The box was right, and its character was among the likeliest five."
     ),
@@ -206,6 +209,8 @@ class CharacterDiagnosis:
         if outcome.found:
             others = self._words[outcome.predictions[0]].alternatives
             return "Near miss" if outcome.expected in dict(others) else "Named wrong"
+        if _fits(self._trace.kept, bounds(outcome.polygon)):
+            return "Left out as a stray"
         if _fits(self._trace.suppressed, bounds(outcome.polygon)):
             return "Suppressed"
         return (

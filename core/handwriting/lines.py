@@ -10,28 +10,39 @@ from ..geometry import corners
 from ..layout import to_points
 from ..postprocess.boxes import Candidates
 from ..results import Line, Result, Word
+from ..settings import HandwritingSettings
 from ..strips import Strip, fit_straight
 from ..text.lines import group_into_lines, order_lines
 from .words import weigh
 
 MAX_GAP = 2.6
 """In characters. Squared paper and punctuation leave wide gaps."""
+STRAY = 0.25
 DOWNWARD = 0.86
 """Text runs down if characters are, by this ratio, nearer to those below than to those beside."""
 
 
 def arrange_characters(
-    found: Candidates, characters: str, size_wh: tuple[int, int], prefer_words: bool
+    found: Candidates, characters: str, size_wh: tuple[int, int], settings: HandwritingSettings
 ) -> Result:
     chains, vertical = reading_order(found.boxes)
-    lines = []
+    lines, left_out = [], list[Word]()
     for line in (found[np.array(chain)] for chain in chains):
         codes = np.array([[ord(characters[number]) for number in row] for row in line.classes])
-        chances = weigh(codes, line.chances) if prefer_words else line.chances
+        chances = weigh(codes, line.chances) if settings.prefer_words else line.chances
         words = tuple(_word(*row, size_wh) for row in zip(line.boxes, codes, chances, strict=True))
+        if settings.drop_strays and not _is_writing(line):
+            left_out += words
+            continue
         polygon = to_points(_around(line.boxes).polygon, size_wh)
         lines.append(Line("ltr", polygon, words, spaced=False, vertical=vertical))
-    return Result(*size_wh, tuple(lines))
+    return Result(*size_wh, tuple(lines), tuple(left_out))
+
+
+def _is_writing(line: Candidates) -> bool:
+    """Clutter and other scripts get a few weak boxes, and seldom a whole line of fair ones."""
+    strengths = line.scores * line.chances[:, 0]
+    return bool(strengths.mean() > STRAY * (1 + 1.2 / len(line)))
 
 
 def _word(box: Array, codes: Array, chances: Array, size_wh: tuple[int, int]) -> Word:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from ..arrays import Array, Pixels
 from ..geometry import box_overlaps
@@ -22,7 +23,7 @@ TILE, RIM = 512, 32
 """Pixels. The photo gets a blank rim, and a tile twice that much of its neighbours."""
 PROBE_STEP = 2.4
 PROBE_PIXELS = 800_000
-"""Where a whole probe would be larger, only this much of the middle of the photo is probed."""
+"""Where a whole probe would be larger, only this much of the photo is probed."""
 MAX_PIXELS = 16_000_000
 MAX_ZOOM = 3
 APART = 1.8
@@ -96,17 +97,33 @@ def _despeckled(grey: Array) -> Array:
 def _probes(model: Model, grey: Array) -> Iterator[_Probe]:
     """From the scale at which one character would fill the shorter side, to a little enlarged."""
     zoom = min(1.6 * CHARACTER_SIZE / min(grey.shape), _highest_zoom(grey))
-    first = True
+    first, whole = True, grey
     while first or zoom < 1.3:
         share = 1 if first else min(math.sqrt(PROBE_PIXELS / grey.size) / zoom, 1)
-        top, left = (int(side * (1 - share) / 2) for side in grey.shape)
-        shown = rescale(grey[top : len(grey) - top, left : grey.shape[1] - left], zoom)
+        size = np.ceil(np.multiply(grey.shape, share)).astype(int)
+        top, left = (_busiest(whole, share) * grey.shape).astype(int) if share < 1 else (0, 0)
+        shown = rescale(grey[top : top + size[0], left : left + size[1]], zoom)
+        whole = shown if share == 1 else whole
         for inverted in {False, _is_light_on_dark(shown)}:
             seen = _tiles(model, 255 - shown if inverted else shown, zoom)
             boxes = seen.candidates.boxes + (left, top) * 2
             seen = replace(seen, candidates=replace(seen.candidates, boxes=boxes))
             yield _Probe(_sure(model, seen.candidates), inverted, seen, share == 1)
         zoom, first = zoom * PROBE_STEP, False
+
+
+def _busiest(grey: Array, share: float) -> Array:
+    """Where the window with the most fine detail starts, as shares of the height and the width.
+    The middle of a photo counts double, since a page may lie on a cluttered desk."""
+    detail = cv2.resize(
+        cv2.absdiff(grey, cv2.blur(grey, (5, 5))).astype("f4"),
+        (32, 32),
+        interpolation=cv2.INTER_AREA,
+    )
+    arch = np.sin(np.linspace(0, np.pi, 32))
+    side = max(int(32 * share), 1)
+    sums = sliding_window_view(detail * (1 + np.outer(arch, arch)), (side, side)).sum((2, 3))
+    return np.minimum(np.divide(np.unravel_index(sums.argmax(), sums.shape), 32), 1 - share)
 
 
 def _is_light_on_dark(grey: Array) -> bool:

@@ -70,15 +70,11 @@ class Reader:
         """Where each strip's pieces start and stop. A line that is too long for a decoder is cut
         at the spaces that the CTC head finds."""
         pieces = [[(0.0, 1.0)] for _ in strips]
-        shares = [
-            self.architecture.widest * strip.height / max(strip.length, 1) for strip in strips
-        ]
-        if self.name != "ctc" and (long := [i for i, share in enumerate(shares) if share < 1]):
+        long = [i for i, s in enumerate(strips) if s.length > self.architecture.widest * s.height]
+        if long and self.name != "ctc":
             guide = Reader(self._library, "ctc").read(pixels, [strips[i] for i in long])
             for i, reading in zip(long, guide, strict=True):
-                for _, start, stop in reading.spans[1:]:
-                    if stop - pieces[i][-1][0] > shares[i]:
-                        pieces[i][-1:] = [(pieces[i][-1][0], start), (start, 1.0)]
+                pieces[i] = [(start, stop) for _, start, stop in reading.spans] or pieces[i]
         return pieces
 
     def read_crops(self, crops: Sequence[Array]) -> list[Reading]:

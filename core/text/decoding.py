@@ -17,6 +17,8 @@ CERTAIN = 0.97
 """A reading this likely is not searched for alternatives."""
 SMOOTHING = 0.1
 """The probability that a decoder is taught to spread over all classes, however sure it is."""
+FAINT_SPACE = 0.1
+_NUMBER_AND_WORD = re.compile(r"\d(?=[\u0621-\u064a])|[\u0621-\u064a](?=\d)")
 
 
 class Guess(NamedTuple):
@@ -73,6 +75,8 @@ class Reading:
 def decode_ctc(log_probabilities: Array, charset: Charset) -> list[Reading]:
     """(N, frames, classes) → the likeliest class of each frame, without repeats and blanks."""
     paths = log_probabilities.argmax(2)
+    for path, frames in zip(paths, log_probabilities, strict=True):
+        _part_numbers(path, frames, charset)
     emitted = (paths != BLANK) & (np.diff(paths, prepend=BLANK) != 0)
     labels = [path[kept] for path, kept in zip(paths, emitted, strict=True)]
     probabilities = ctc_probability(log_probabilities, labels)
@@ -88,6 +92,18 @@ def decode_ctc(log_probabilities: Array, charset: Charset) -> list[Reading]:
             log_probabilities, labels, probabilities, emitted, strict=True
         )
     ]
+
+
+def _part_numbers(path: Array, frames: Array, charset: Charset) -> None:
+    """Put a space between a digit and an Arabic letter wherever there may be one. A number is
+    often set tight against its unit, and is almost never part of an Arabic word."""
+    drawn = np.flatnonzero(path)
+    for pair in _NUMBER_AND_WORD.finditer(charset.decode(path[drawn].tolist())):
+        start, stop = drawn[pair.start()] + 1, drawn[pair.start() + 1]
+        if stop > start and charset.covers(" "):
+            chances = np.exp(frames[start:stop, charset.encode(" ")[0]])
+            if chances.sum() > FAINT_SPACE:
+                path[start + chances.argmax()] = charset.encode(" ")[0]
 
 
 def _certainties(frames: Array, first_frames: Array, label: Array) -> tuple[float, ...]:

@@ -45,7 +45,8 @@ def group_into_lines(strips: Sequence[Strip], max_gap: float = MAX_GAP) -> list[
         & ((leaving[left] * entering[right]).sum(1) > 0.7)
         & (gap > -0.6 * np.minimum(lengths[left], lengths[right]))
         & (gap < max_gap * taller)
-        & (offset < 0.5 * taller)
+        # A short word's rectangle leans toward level, so a tilted line is less straight.
+        & (offset < (0.5 + 0.3 * np.abs(heading.prod(1))) * taller)
     )
     cost = ((np.maximum(gap, 0) + 2 * offset) / taller)[possible]
 

@@ -8,10 +8,12 @@ import numpy as np
 from numpy.random import Generator
 
 from ..arrays import Array
+from ..errors import LafitaError
 from ..formats.folders import holds_characters, read_photos
-from ..formats.labels import LabelledPhoto
+from ..formats.labels import Label, LabelledPhoto
 from ..images import resize
 from ..runtime.architectures import CHARACTER_SIZE, HandwritingArchitecture
+from ..text.scripts import is_chinese
 from .augment import log_uniform, pick, soften
 from .batches import Batches
 from .penmanship.glyphs import holds_glyphs, read_glyphs
@@ -43,7 +45,12 @@ class HandwritingBatches(Batches):
         for i, source in enumerate(sources):
             if not holds_glyphs(source.folder):
                 photos = read_photos(source.folder)
-                (self.boxed if holds_characters(photos) else self.others)[i] = photos
+                if holds_characters(photos):
+                    self.boxed[i] = photos
+                elif others := [p for p in photos if not any(map(_has_chinese, p.labels))]:
+                    self.others[i] = others
+                else:
+                    raise LafitaError(f"{source.folder} has Chinese, but no box for each character")
 
     def make(self, rng: Generator) -> dict[str, Array]:
         size = pick(SHAPES, rng)
@@ -100,3 +107,7 @@ class HandwritingBatches(Batches):
         inside = np.flatnonzero(((boxes.mean(1) > 0) & (boxes.mean(1) < size_wh)).all(1))
         text = "".join(labels[i].text for i in inside)
         return Page(soften(part, rng, 0.3), boxes[inside].clip(0, size_wh).reshape(-1, 4), text)
+
+
+def _has_chinese(label: Label) -> bool:
+    return any(map(is_chinese, label.text))
