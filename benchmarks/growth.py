@@ -10,6 +10,7 @@ from typing import Any
 
 from core import Lafita, Settings
 from core.evaluation.outcomes import outcomes
+from core.formats.delivery import unpacked
 from core.formats.folders import read_photos, write_folder
 from core.formats.labels import Label, LabelledPhoto
 from core.geometry import box
@@ -59,7 +60,7 @@ def main(scratch: Path) -> None:
         return out
 
     def bring_in(folder: Path) -> None:
-        with importing.unpacked([folder]) as delivery:
+        with unpacked([folder]) as delivery:
             importing.add(store, store.create(new().name, "photo"), delivery)
 
     print("| Path | Size | Time | At ten times the size |\n|---|--:|--:|--:|")

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from core import Lafita
+from core.formats.delivery import unpacked
 from core.review import importing, runs
 from core.review.store import Store
 from tests import browser
@@ -21,7 +22,7 @@ PHOTOS = 5000
 
 def fill(store: Store, folder: Path) -> None:
     lafita, collection = Lafita(), store.create("Benchmark", "photo")
-    with importing.unpacked([folder]) as delivery:
+    with unpacked([folder]) as delivery:
         importing.add(store, collection, delivery)
     run = runs.start_run(store, collection, lafita, lafita.defaults)
     for photo in (first := runs.unread(store, run)):

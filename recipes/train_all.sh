@@ -4,7 +4,8 @@
 #
 #   LAFITA_DATA=FOLDER recipes/train_all.sh MINUTES [OUT]
 #
-# Run it again to resume. FONTS, WORDS, SCENES and NEGATIVES set the font folder and counts.
+# Run it again to resume. MODELS names those to train first. FONTS, WORDS, SCENES and NEGATIVES
+# set the font folder and counts.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 minutes=${1:?give the minutes to train for}
@@ -23,17 +24,24 @@ render words "${WORDS:-800000}"
 render scenes "${SCENES:-4000}"
 render negatives "${NEGATIVES:-3000}" --photos "$LAFITA_DATA/td500/train"
 
-threads=$(( ($(getconf _NPROCESSORS_ONLN) + 1) / 2 ))
+train() {
+  lafita train "$1" --recipe "recipes/$1.toml" --start-from shipped --out "$out" \
+    --minutes "$2" | sed -u "s/^/$1: /"
+}
+read -ra models <<<"${MODELS:-detector reader patch-reader handwriting}"
+threads=$(( ($(getconf _NPROCESSORS_ONLN) + ${#models[@]} - 1) / ${#models[@]} ))
 runs=()
-for model in detector reader; do
-  OMP_NUM_THREADS=$threads lafita train "$model" --recipe "recipes/$model.toml" \
-    --start-from shipped --out "$out" --minutes "$minutes" | sed -u "s/^/$model: /" &
+for model in "${models[@]}"; do
+  OMP_NUM_THREADS=$threads train "$model" "$minutes" &
   runs+=($!)
 done
 for run in "${runs[@]}"; do wait "$run"; done
+# The heads read the detector's features, so they come last, on the detector in $out if it has one.
+train pan-heads "$(python3 -c "print($minutes / 4)")"
 
 for detector in pan boundary; do
   lafita evaluate "$LAFITA_DATA/evarest/dev" --weights "$out" --detector "$detector"
 done
+lafita evaluate "$LAFITA_DATA/handwriting/lines-dev" --weights "$out"
 python3 -m pytest -q -k cuda tests/test_reading.py tests/test_training.py
 LAFITA_WEIGHTS=$out python3 -m benchmarks.speed "$LAFITA_DATA/evarest/dev"

@@ -20,7 +20,7 @@ expect.set_options(timeout=PATIENCE_MS)
 
 
 @contextmanager
-def running_app(folder, *options, address="127.0.0.1"):
+def running_app(folder, *options, address="127.0.0.1", **environment):
     """`lafita app`, started in `folder` and keeping its data there. Yields its port, and is then
     killed without warning."""
     with socket.socket() as probe:
@@ -28,7 +28,7 @@ def running_app(folder, *options, address="127.0.0.1"):
         port = probe.getsockname()[1]
     command = [LAFITA, "app", "--no-browser", "--port", str(port), *options]
     with subprocess.Popen(
-        command, cwd=folder, env=os.environ | {"LAFITA_HOME": str(folder)}
+        command, cwd=folder, env=os.environ | {"LAFITA_HOME": str(folder), **environment}
     ) as app:
         try:
             deadline = time.monotonic() + PATIENCE_MS / 1000

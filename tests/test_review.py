@@ -10,6 +10,7 @@ import pytest
 from core import Lafita, LafitaError, PanSettings, Settings
 from core.cli.main import main
 from core.errors import ConflictError
+from core.formats.delivery import unpacked
 from core.formats.folders import read_photos
 from core.home import taught_weights
 from core.review import findings, importing, runs
@@ -42,7 +43,7 @@ def store():
 
 
 def read_in(store, lafita, *paths, settings=None):
-    with importing.unpacked(paths) as delivery:
+    with unpacked(paths) as delivery:
         collection = store.find("Test") or store.create("Test", delivery.task)
         importing.add(store, collection, delivery)
     return finish(store, lafita, runs.start_run(store, collection, lafita, settings or Settings()))

@@ -18,8 +18,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from dataclasses import replace
 
+    from ..formats.delivery import unpacked
     from ..formats.folders import FORMATS, write_folder
-    from ..review.importing import unpacked
 
     with unpacked([args.source]) as delivery:
         photos = [replace(labels, name=name) for name, _, labels in delivery.photos if labels]
@@ -28,7 +28,7 @@ def run(args: argparse.Namespace) -> int:
         if not photos:
             raise LafitaError(f"{args.source} holds no labels that could be read")
         write_folder(args.out, progress_bar(photos), args.to)
-    print(f"Wrote {len(photos)} photos' labels to {args.out}")
+    print(f"Wrote {args.out} (photos: {len(photos):,})")
     if unlabelled := len(delivery.photos) - len(photos):
         print(f"Left out {unlabelled} photos that have no labels", file=sys.stderr)
     if loses := FORMATS[args.to].loses:

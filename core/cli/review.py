@@ -42,12 +42,13 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _import(args: argparse.Namespace) -> int:
+    from ..formats.delivery import unpacked
     from ..pipeline import Lafita
     from ..review import findings, importing, runs
     from ..review.store import Store
 
     store, lafita = Store(), Lafita(args.weights, args.device)
-    with importing.unpacked(args.paths) as delivery:
+    with unpacked(args.paths) as delivery:
         name = args.collection
         collection = store.find(name) or store.create(name, args.task or delivery.task)
         receipt = importing.add(store, collection, delivery, progress_bar)
@@ -79,7 +80,7 @@ def _export(args: argparse.Namespace) -> None:
     store = Store()
     photos = list(labelled_photos(store, store.collection(args.collection), None, args.predictions))
     write_folder(args.out, progress_bar(photos), args.to)
-    print(f"Wrote {len(photos)} photos' labels to {args.out}")
+    print(f"Wrote {args.out} (photos: {len(photos):,})")
 
 
 def _delete(args: argparse.Namespace) -> None:

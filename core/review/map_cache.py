@@ -39,7 +39,7 @@ class MapCache:
                 arrays[f"{detector} values"] = maps.values[:, kept]
             with suppress(OSError):  # Without a cache, a replay is only slower.
                 self._folder.mkdir(exist_ok=True)
-                np.savez(content := io.BytesIO(), allow_pickle=False, **arrays)
+                np.savez(content := io.BytesIO(), **arrays)
                 write_whole(self._folder / name, content.getvalue())
         return analysis
 

@@ -110,7 +110,9 @@ class _Trainer:
             if differing := _differences(card, recipe):
                 raise LafitaError(f"{run.start_from} has another architecture: {differing}")
             self.progress = Progress(card)
-            self.task = kind(card.architecture, fresh=False)
+            # What it stands on may have changed since, and is looked for anew.
+            unbound = {name: size for name, size in card.architecture.items() if name != "detector"}
+            self.task = kind(unbound, fresh=False)
             self.task.network.load_state_dict(safetensors.torch.load(weights))
         else:
             architecture = asdict(architecture_of(Card(kind.name, recipe.architecture)))

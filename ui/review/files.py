@@ -12,6 +12,7 @@ from pathlib import Path
 import streamlit as st
 
 from core import LafitaError
+from core.formats.delivery import unpacked
 from core.formats.folders import FORMATS, write_folder
 from core.formats.labels import LabelledPhoto
 from core.review import findings, importing
@@ -72,7 +73,7 @@ def show_import(session: Session, collection: Collection | None) -> None:
         if not st.form_submit_button("Import", type="primary"):
             return
     paths = [_typed_path(folder)] if folder.strip() else []
-    with importing.unpacked(paths, ((file.name, file) for file in uploads)) as delivery:
+    with unpacked(paths, ((file.name, file) for file in uploads)) as delivery:
         collection = collection or session.store.create(name, task or delivery.task)
         receipt = importing.add(
             session.store, collection, delivery, partial(progress, doing="Copying photo")

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 from numpy.random import Generator
-from wordfreq import get_frequency_dict
 
 from ...text.scripts import is_chinese
 from ..augment import pick, weighted
@@ -13,6 +12,8 @@ from ..augment import pick, weighted
 class Prose:
     def __init__(self, characters: str, ink: Mapping[str, float]) -> None:
         """A character that takes little `ink` is drawn more often: it has the fewest clues."""
+        from wordfreq import get_frequency_dict  # An extra, which the other models train without.
+
         self._ideographs = "".join(filter(is_chinese, characters)) or characters
         lengths = np.array([max(ink.get(c, 7), 3) for c in self._ideographs], float)
         self._any, self._simple = np.cumsum(lengths**-1.2), np.cumsum(lengths**-5)
