@@ -40,5 +40,10 @@ def offer_all(photos: list[Photo], shelf: Shelf, read: Callable[[Analysis], Resu
 
 def _button(label: str, file_name: str, make: Callable[[], str | bytes]) -> None:
     st.download_button(
-        label, make, file_name, key=file_name, on_click="ignore", icon=":material/download:"
+        label,
+        make,
+        file_name,
+        key=f"{label} {file_name}",
+        on_click="ignore",
+        icon=":material/download:",
     )

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
+from uuid import UUID, uuid4
 
 import streamlit as st
 
@@ -35,8 +36,8 @@ class Work:
     cases: Sequence[Case] = ()
     """The failure at each place, if they are failures."""
     position: int = 0
-    moves: int = 0
-    """Rises whenever the editor should select something: the place, or `detour`."""
+    move: UUID = field(default_factory=uuid4)
+    """Changes whenever the editor should select something: the place, or `detour`."""
     detour: tuple[int, Polygon | None] | None = None
     """Somewhere else to show, after an undo or a new region."""
 
@@ -45,10 +46,10 @@ class Work:
         return self.detour or self.places[self.position]
 
     def go(self, position: int) -> None:
-        self.position, self.detour, self.moves = position, None, self.moves + 1
+        self.position, self.detour, self.move = position, None, uuid4()
 
     def show(self, photo: int, polygon: Polygon | None) -> None:
-        self.detour, self.moves = (photo, polygon), self.moves + 1
+        self.detour, self.move = (photo, polygon), uuid4()
 
 
 @dataclass
@@ -171,7 +172,8 @@ def _choose_run(session: Session, collection: Collection) -> None:
     by_id = {run.id: run for run in session.runs}
     present = runs.find_run(session.store, collection, session.lafita, settings)
     session.run = by_id.get(session.chosen_run or 0) or present or session.runs[-1]
-    if session.work and session.store.photo(session.work.place[0]).collection != collection.id:
+    owner = "SELECT collection FROM photos WHERE id = ?"
+    if session.work and session.store.value(owner, session.work.place[0]) != collection.id:
         session.work = None
     state.run = session.run.id
     with st.sidebar:

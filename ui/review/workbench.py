@@ -82,7 +82,7 @@ def _data(session: Session, work: Work, photo: StoredPhoto) -> dict[str, Any]:
         "labelled": bool(photo.labelled),
         "regions": [described(*pair) for pair in enumerate(regions)],
         "predictions": [to_numbers(p.polygon) for p in predictions],
-        "move": f"{id(work)} {work.moves}",
+        "move": work.move.hex,
         "select": chosen and chosen.key,
         "focus": None if place is None else surroundings(place),
         "served": state.get("served", {}),
