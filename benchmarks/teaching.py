@@ -28,8 +28,8 @@ def draw(
     out.mkdir()
     for number, word in enumerate(words):
         left, top, right, bottom = map(int, font.getbbox(word))
-        paper = random_colour(rng)
-        ink, paper = (tuple(c.astype(int).tolist()) for c in (contrasting(paper, rng, 90), paper))
+        ground = random_colour(rng)
+        ink, paper = (tuple(c.astype(int).tolist()) for c in (contrasting(ground, rng, 90), ground))
         image = Image.new("RGB", (right - left + 12, bottom - top + 12), paper)
         ImageDraw.Draw(image).text((6 - left, 6 - top), word, ink, font)
         image.save(out / f"{number}.jpg")

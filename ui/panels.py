@@ -100,6 +100,7 @@ def _figure(panels: list[_Panel], result: Result, handwritten: Result, view: str
     )
     layout: dict[str, Any] = {
         "margin": {"l": 0, "r": 0, "t": HEADING, "b": 0},
+        "height": rows * (1.4 * panel_height + 1.2 * HEADING),  # Until its box is measured.
         "showlegend": False,
         "uirevision": view,
         "template": {},

@@ -56,13 +56,14 @@ def _show_remedy(session: Session, remedy: Remedy | None) -> None:
     [change] = changes(run.settings, remedy.settings).values()
     others = remedy.gain - 1
     rest = (
-        f"{abs(others)} {'fewer' if others > 0 else 'more'}" if others else "no more and no fewer"
+        f"{'fixes' if others > 0 else 'breaks'} {abs(others)} more" if others else "costs nothing"
     )
-    st.markdown(f"**{change}** fixes this case. The rest of its photo then has {rest} failures.")
+    st.markdown(f"**{change}** fixes this case and, on balance, {rest} in its photo.")
     trial = runs.find_run(store, run.collection, lafita, remedy.settings)
     if not trial or runs.unread(store, trial):
-        if not st.button("Measure it on the whole collection"):
+        if not (slot := st.empty()).button("Measure it on the whole collection"):
             return
+        slot.empty()
         trial = runs.start_run(store, run.collection, lafita, remedy.settings)
     session.catch_up(trial, unread=True)
     session.catch_up(run)

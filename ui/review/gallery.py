@@ -45,25 +45,24 @@ def show(session: Session) -> None:
                 args=(name,),
                 width=190 if name == "cause" else 120,
             )
-        state["filter order"], state["filter suspect"] = (
-            filters.get("order", "Kind"),
-            filters.get("suspect", False),
-        )
+    state["filter order"] = filters.get("order", "Kind")
+    state["filter suspect"] = filters.get("suspect", False)
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         st.selectbox(
             "Sort by",
             findings.ORDERS,
             key="filter order",
             on_change=keep,
             args=("order",),
-            width=150,
+            width=160,
         )
-    st.toggle(
-        "Only labels that look mistaken",
-        key="filter suspect",
-        on_change=keep,
-        args=("suspect",),
-        help="The model is very sure, and the other detector and another reader agree with it.",
-    )
+        st.toggle(
+            "Only labels that look mistaken",
+            key="filter suspect",
+            on_change=keep,
+            args=("suspect",),
+            help="The model is very sure, and the other detector and another reader agree with it.",
+        )
     if ids := findings.failure_ids(store, run, filters, filters.get("order", "Kind")):
         st.html(
             f'<p class="purpose">{counted(len(ids), "failure")}. '

@@ -35,10 +35,9 @@ def show(session: Session) -> None:
         st.info(NO_LABELS)
         return
     transcribed = whole.characters > 0
-    for column, (name, value) in zip(
-        st.columns(5), measures(whole, transcribed).items(), strict=False
-    ):
-        column.metric(name, f"{value:.1f}%")
+    with st.container(horizontal=True, gap="large"):
+        for name, value in measures(whole, transcribed).items():
+            st.metric(name, f"{value:.1f}%", width="content")
     st.caption(
         f"On {whole.labelled:,} labels, as `lafita evaluate` scores them. End-to-end F also "
         "needs the right text. Character errors are in the words that were found."
@@ -75,7 +74,7 @@ def _table(by: Mapping[str, Mapping[str, PhotoTally]], transcribed: bool) -> str
                 f"<td>{value:.1f}</td>" for value in measures(tally, transcribed).values()
             )
             rows.append(f"<tr><th>{name}</th><td>{tally.labelled:,}</td>{cells}</tr>")
-    return f'<table class="scores wide"><tbody>{"".join(rows)}</tbody></table>'
+    return f'<div class="wide"><table class="scores"><tbody>{"".join(rows)}</tbody></table></div>'
 
 
 def _bars(title: str, counts: Mapping[str, int]) -> str:
