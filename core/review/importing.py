@@ -46,15 +46,13 @@ def add(
         if not (file := store.folder_of(collection.id) / sha256).exists():
             write_whole(file, content)
         with store.writing():
-            query = "SELECT id, name FROM photos WHERE collection = ? AND sha256 = ?"
-            twins = store.rows(query, collection.id, sha256)
-            same = [row["id"] for row in twins if Path(row["name"]).name == Path(name).name]
+            # The same file under the same name, whatever folder or zip it came in.
+            query = """SELECT id FROM photos WHERE collection = ? AND sha256 = ?
+                AND substr('/' || name, -?) = ?"""
+            ending = f"/{Path(name).name}"
+            same = store.value(query, collection.id, sha256, len(ending), ending)
             row = {"collection": collection.id, "name": name, "sha256": sha256}
-            photo = (
-                same[0]
-                if same
-                else store.insert("photos", row | {"width": width, "height": height})
-            )
+            photo = same or store.insert("photos", row | {"width": width, "height": height})
             receipt.added += not same
             receipt.already_there += bool(same)
             if labels and not store.photo(photo).labelled:
