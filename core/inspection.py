@@ -48,10 +48,19 @@ def ask(reader: Reader, pixels: Pixels, strip: Strip, settings: Settings) -> Ans
         reading,
         to_logical(" ".join(word.visual for word in words)),
         float(np.prod([word.score for word in words])) if words else reading.probability,
-        words[0].logical_alternatives if len(words) == 1 else (),
+        _near_misses(reading) or (words[0].logical_alternatives if len(words) == 1 else ()),
         attention[: len(reading.visual)],
         seconds,
     )
+
+
+def _near_misses(reading: Reading) -> tuple[tuple[str, float], ...]:
+    """The text with one character changed to the decoder's second choice, likeliest first."""
+    text, misses = reading.visual, []
+    for i, (rival, chance) in enumerate(reading.rivals):
+        if (odds := reading.probability * chance / reading.certainties[i]) >= 0.01:
+            misses.append((to_logical(text[:i] + rival + text[i + 1 :]), odds))
+    return tuple(sorted(misses, key=lambda miss: -miss[1]))
 
 
 def read_outline(

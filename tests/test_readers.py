@@ -8,9 +8,11 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
+from rapidfuzz.distance import Levenshtein
 
 from core import Lafita, LafitaError, Settings
 from core.cli.main import main
+from core.inspection import ask
 from core.rois import cut_roi
 from core.runtime.cards import SHIPPED_WEIGHTS, Card, read_card
 from core.runtime.presets import PRESETS
@@ -25,7 +27,7 @@ from core.training.reader_task import divergence
 from core.training.recipe import make_source
 from core.training.tasks import TASKS
 
-from .support import SAMPLES, lettered
+from .support import SAMPLES, lettered, strip
 
 LONG = "يمكنك تغيير كلمة المرور من صفحة الحساب في أي وقت"
 
@@ -47,6 +49,12 @@ def test_a_long_line_is_neither_cut_off_nor_scrambled(lafita, reader):
 @pytest.mark.parametrize("text", ["مــــــــدرســــــــة", "مَدْرَسَة"])
 def test_tatweel_and_vowel_marks_are_read_through(lafita, text):
     assert lafita.read(lettered(text, (800, 320))).text == "مدرسة"
+
+
+def test_a_decoders_alternatives_differ_by_one_letter(lafita):
+    blurred = np.asarray(lettered("تجهيزات", (170, 60), em=44).resize((26, 9)))
+    answer = ask(lafita.reader("patch"), blurred, strip(0, 0, 26, 9), Settings())
+    assert {Levenshtein.distance(text, answer.text) for text, _ in answer.alternatives} == {1}
 
 
 def test_the_mask_covers_a_tilted_word_and_not_the_corners_of_its_box():

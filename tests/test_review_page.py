@@ -6,6 +6,8 @@ import zipfile
 
 from playwright.sync_api import expect
 
+from core.cli.main import main
+
 from . import browser
 from .support import ROAD_SIGN, lettered, saved
 
@@ -148,3 +150,24 @@ def test_the_queue_from_the_keyboard_the_tools_and_a_second_tab(chromium, tmp_pa
         view(page, "Marked")
         expect(page.get_by_text("Ask again")).to_be_visible()
         assert page.get_by_test_id("stException").count() == 0
+
+
+def test_taught_models_are_chosen_in_the_sidebar_and_compared(chromium, tmp_path, monkeypatch):
+    monkeypatch.setenv("LAFITA_HOME", str(tmp_path))
+    assert (
+        main(["review", "import", "Signs", str(ROAD_SIGN), str(ROAD_SIGN.with_suffix(".txt"))]) == 0
+    )
+    assert main(["teach", "Signs", "--minutes", "0.0001"]) == 0
+    with browser.running_app(tmp_path) as port:
+        page = open_review(chromium, port)
+        page.get_by_role("combobox", name="Models").click()
+        page.get_by_role("option", name="Signs-1").click()
+        page.get_by_role("button", name="Read with the current models and settings").click()
+        expect(page.get_by_role("combobox", name="Results of")).to_have_value(
+            "2. Signs-1, defaults"
+        )
+        browser.settle(page)
+        view(page, "Compare")
+        expect(page.get_by_test_id("stMetricValue")).to_have_text(
+            ["0", "0", "100.0%", "100.0%", "0.0%"]
+        )

@@ -37,6 +37,8 @@ class Reading:
     """The probability of each character where it lies."""
     doubt: tuple[Array, Charset] | None = field(default=None, repr=False)
     """A CTC head's output, kept if there are other readings worth finding in it."""
+    rivals: tuple[Guess, ...] = ()
+    """A decoder's second choice in place of each character."""
 
     @property
     def per_character(self) -> float:
@@ -142,7 +144,13 @@ def decode_steps(log_probabilities: Array, charset: Charset, logical: bool) -> l
         if logical:
             text, order = to_visual(text), visual_order(text)
         certainties = tuple(chances[order].tolist())
-        readings.append(Reading(text, float(chances.prod()), positions, certainties))
+        seconds = steps[order].argsort(1)[:, -2].tolist()
+        rivals = tuple(
+            Guess(charset.decode([n]), float(np.exp(steps[i, n])) / (1 - SMOOTHING))
+            for i, n in zip(order, seconds, strict=True)
+        )
+        probability = float(chances.prod())
+        readings.append(Reading(text, probability, positions, certainties, rivals=rivals))
     return readings
 
 

@@ -104,7 +104,7 @@ class Scribe:
                 step = (
                     max(step, extent + 0.08 * unit) + unit * (place.size < 0.5) * 0.3 * rng.random()
                 )
-            start = at + (step - extent) * (0.5 if hand.square else 0.3)
+            start = at + (step - extent) * (rng.uniform(0.05, 0.75) if hand.square else 0.3)
             if start + extent > length:
                 return
             at += step
@@ -158,12 +158,12 @@ class _Hand:
     def __init__(self, unit: float, slope: float, downward: bool, rng: Generator) -> None:
         self.unit, self.slope, self.downward = unit, slope, downward
         turn = -slope if downward else slope
-        self.cramped = rng.random() < 0.33
-        narrow = log_uniform(rng, *((0.76, 1) if self.cramped else (0.82, 1.1)))
+        self.cramped = rng.random() < 0.24
+        narrow = log_uniform(rng, *((0.76, 1) if self.cramped else (0.85, 1.22)))
         self.matrix = np.array([[narrow, rng.normal(0, 0.07) - turn], [turn, 1]])
         self.pen, self.mixed = random_pen(rng), rng.random() < 0.45
         self.unevenness = rng.uniform(0.04, 0.17)
         self.gap = rng.uniform(-0.03, 0.2) if rng.random() < 0.88 else rng.uniform(0.2, 0.8)
         self.gap = rng.uniform(0.02, 0.17) if self.cramped else self.gap
-        self.square = unit * rng.uniform(1.15, 1.9) * (not downward and rng.random() < 0.07)
+        self.square = unit * rng.uniform(1.15, 2.1) * (not downward and rng.random() < 0.09)
         """The side of a cell, on paper that has one for each character."""
