@@ -127,3 +127,13 @@ def test_a_new_reader_trains_and_is_then_chosen_by_name(model, preset, reader, t
     if preset == "lstm-ctc":
         with pytest.raises(LafitaError, match="no Transformer decoder"):
             Lafita(tmp_path).reader("transformer")
+
+
+def test_a_space_that_parts_a_number_has_its_own_row_of_attention(lafita, monkeypatch):
+    reader = lafita.reader("ctc")
+    charset = Charset(reader.architecture.characters)
+    frames = np.eye(len(charset))[[*charset.encode("م"), 0, *charset.encode("١")]]
+    frames[1, [0, *charset.encode(" ")]] = 0.7, 0.3
+    monkeypatch.setattr(reader, "_run", lambda *_: [np.log(frames + 1e-9)[None]])
+    answer = ask(reader, np.zeros((32, 64, 3), np.uint8), strip(0, 0, 64, 32), Settings())
+    assert (answer.reading.visual, len(answer.attention)) == ("م ١", 3)

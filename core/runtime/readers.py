@@ -12,7 +12,7 @@ from ..rois import cut_roi
 from ..settings import ReaderName
 from ..strips import Strip, cut
 from ..text.charset import BLANK, Charset
-from ..text.decoding import Reading, decode_ctc, decode_steps, join_readings
+from ..text.decoding import Reading, ctc_path, decode_ctc, decode_steps, join_readings
 from ..text.order import visual_order
 from .architectures import HeadsArchitecture, ReadingArchitecture
 from .cards import ModelName
@@ -100,14 +100,13 @@ class Reader:
         """(characters from the left, rows, columns). For CTC, each character's probability in the
         frames that emit it."""
         steps = self._run(crop[None], [self.name])[0][0]
-        path = steps.argmax(1)
         if self.name == "ctc":
+            path = ctc_path(steps, self._charset)
             runs = np.cumsum(np.diff(path, prepend=BLANK) != 0)
-            return ((runs == np.unique(runs[path != BLANK])[:, None]) * np.exp(steps.max(1)))[
-                :, None
-            ]
+            emitting = runs == np.unique(runs[path != BLANK])[:, None]
+            return (emitting * np.exp(steps[np.arange(len(path)), path]))[:, None]
         weights = self._run(crop[None], [f"{self.name} attention"])[0][0]
         if self._logical:
-            weights = weights[visual_order(self._charset.decode(path))]
+            weights = weights[visual_order(self._charset.decode(steps.argmax(1)))]
         rows = self.architecture.rows
         return weights.reshape(len(weights), rows, weights.shape[1] // rows)

@@ -76,9 +76,7 @@ class Reading:
 
 def decode_ctc(log_probabilities: Array, charset: Charset) -> list[Reading]:
     """(N, frames, classes) → the likeliest class of each frame, without repeats and blanks."""
-    paths = log_probabilities.argmax(2)
-    for path, frames in zip(paths, log_probabilities, strict=True):
-        _part_numbers(path, frames, charset)
+    paths = np.array([ctc_path(frames, charset) for frames in log_probabilities])
     emitted = (paths != BLANK) & (np.diff(paths, prepend=BLANK) != 0)
     labels = [path[kept] for path, kept in zip(paths, emitted, strict=True)]
     probabilities = ctc_probability(log_probabilities, labels)
@@ -96,9 +94,10 @@ def decode_ctc(log_probabilities: Array, charset: Charset) -> list[Reading]:
     ]
 
 
-def _part_numbers(path: Array, frames: Array, charset: Charset) -> None:
-    """Put a space between a digit and an Arabic letter wherever there may be one. A number is
-    often set tight against its unit, and is almost never part of an Arabic word."""
+def ctc_path(frames: Array, charset: Charset) -> Array:
+    """Each frame's likeliest class, but with a space between a digit and an Arabic letter wherever
+    there may be one. A number is often set tight against its unit, and is seldom part of a word."""
+    path = frames.argmax(1)
     drawn = np.flatnonzero(path)
     for pair in _NUMBER_AND_WORD.finditer(charset.decode(path[drawn].tolist())):
         start, stop = drawn[pair.start()] + 1, drawn[pair.start() + 1]
@@ -106,6 +105,7 @@ def _part_numbers(path: Array, frames: Array, charset: Charset) -> None:
             chances = np.exp(frames[start:stop, charset.encode(" ")[0]])
             if chances.sum() > FAINT_SPACE:
                 path[start + chances.argmax()] = charset.encode(" ")[0]
+    return path
 
 
 def _certainties(frames: Array, first_frames: Array, label: Array) -> tuple[float, ...]:
