@@ -7,6 +7,7 @@ import numpy as np
 
 from .arrays import Array, Pixels, Polygon
 from .geometry import to_shape
+from .layout import logical_text
 from .pipeline import Lafita
 from .postprocess.trace import Region
 from .recognition import MARGIN, Recogniser, split_at_spaces
@@ -46,7 +47,7 @@ def ask(reader: Reader, pixels: Pixels, strip: Strip, settings: Settings) -> Ans
     seconds = time.perf_counter() - start
     return Answer(
         reading,
-        to_logical(" ".join(word.visual for word in words)),
+        logical_text(words),
         float(np.prod([word.score for word in words])) if words else reading.probability,
         _near_misses(reading) or (words[0].logical_alternatives if len(words) == 1 else ()),
         attention[: len(reading.visual)],
@@ -71,7 +72,7 @@ def read_outline(
     if task != "handwriting":
         [found] = Recogniser(lafita.reader(settings.reader), pixels).read([Region.around(strip)])
         words = split_at_spaces(found.strip, found.reading, settings.beam_search)
-        return to_logical(" ".join(word.visual for word in words))
+        return logical_text(words)
     strip = strip.boxed()
     scale = CHARACTER_SIZE / max(strip.length, strip.height)
     crop = cut(pixels, strip, (int(scale * strip.length) + 1, int(scale * strip.height) + 1))

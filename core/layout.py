@@ -24,6 +24,11 @@ class PlacedWord:
         return tuple((to_logical(text), round(chance, 4)) for text, chance in likely)
 
 
+def logical_text(words: Sequence[PlacedWord]) -> str:
+    """Of words that lie from left to right."""
+    return to_logical(" ".join(word.visual for word in words))
+
+
 def arrange(
     words: Sequence[PlacedWord], size_wh: tuple[int, int], left_out: Sequence[PlacedWord] = ()
 ) -> Result:

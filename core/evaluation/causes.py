@@ -8,6 +8,7 @@ import numpy as np
 from ..arrays import Array, Mask, Polygon
 from ..formats.labels import Label
 from ..geometry import bounds, box_overlaps, fill
+from ..layout import logical_text
 from ..pipeline import Analysis
 from ..postprocess.boxes import Candidates
 from ..postprocess.trace import components
@@ -115,7 +116,7 @@ class WordDiagnosis:
             return self._misread(outcome)
         early = self._before_reading[outcome.label]
         if early.kind == "merged" or (outcome.kind == "merged" and self._shares_a_region(early)):
-            return self._merged(early)
+            return self._merged()
         if early.kind == "right":
             left_out = (np.array(word.polygon) for word in self._result.left_out)
             dropped = _best_overlap(left_out, outcome.polygon) is not None
@@ -129,7 +130,7 @@ class WordDiagnosis:
         outlines = [self._trace.regions[i].strip.polygon for i in early.predictions]
         return early.label in match(outlines, self._labels).merged
 
-    def _merged(self, early: Outcome) -> str:
+    def _merged(self) -> str:
         if self._pan:
             return "Shared kernel"
         return "Gap in the boundary" if self._settings.boundary.label else "Grown together"
@@ -174,7 +175,7 @@ class WordDiagnosis:
                 else "Reader moved the outline"
             )
         words = split_at_spaces(strips[0], labelled, self._settings.beam_search)
-        if fold(to_logical(" ".join(word.visual for word in words))) == wanted:
+        if fold(logical_text(words)) == wanted:
             return "Outline clips it"
         return "Reader wrong"
 
@@ -227,5 +228,5 @@ def _fits(candidates: Candidates, box: Array) -> bool:
 def _best_overlap(polygons: Iterable[Polygon], label: Polygon) -> int | None:
     """The one that covers most of the label, of those that mostly lie in it or cover it."""
     overlaps = match(list(polygons), [Label(label)]).overlaps
-    near = [(of_label, one) for one, _, _, own, of_label in overlaps if max(own, of_label) > 0.5]
+    near = [(o.of_label, o.prediction) for o in overlaps if max(o.of_prediction, o.of_label) > 0.5]
     return max(near)[1] if near else None

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import shapely
@@ -13,6 +14,16 @@ from ..geometry import to_shape
 MIN_IOU = 0.5
 
 
+class Overlap(NamedTuple):
+    """A prediction and a label that meet, with the share of each that is shared."""
+
+    prediction: int
+    label: int
+    iou: float
+    of_prediction: float
+    of_label: float
+
+
 @dataclass(frozen=True)
 class Matching:
     """Indices into the predictions and the labels. Ignored ones of either appear nowhere."""
@@ -22,8 +33,7 @@ class Matching:
     missed: list[int]
     merged: set[int]
     """The labels that lie more than half inside a prediction that also holds another."""
-    overlaps: list[tuple[int, int, float, float, float]]
-    """Each prediction and label that meet: their IoU, and the share of each that is shared."""
+    overlaps: list[Overlap]
 
 
 def match(predictions: Sequence[Polygon], labels: Sequence[Label]) -> Matching:
@@ -49,7 +59,7 @@ def match(predictions: Sequence[Polygon], labels: Sequence[Label]) -> Matching:
             missed.remove(other)
     merged = set(others[holds & crowded[ones]].tolist())
     columns = (ones, others, iou, shared / own, shared / theirs)
-    overlaps = list(zip(*(column.tolist() for column in columns), strict=True))
+    overlaps = list(map(Overlap, *(column.tolist() for column in columns)))
     return Matching(pairs, sorted(spurious), sorted(missed), merged, overlaps)
 
 

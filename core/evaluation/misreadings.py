@@ -6,7 +6,6 @@ from rapidfuzz.distance import Levenshtein
 
 from ..text.scripts import fold
 
-MISREADINGS = ("dots only", "hamza", "digits", "order", "other")
 NOTHING = "∅"
 
 _UNDOTTED = str.maketrans("بتثنيىجخذزشضظغقة", "ٮٮٮٮٮٮححدرسصطعفه")

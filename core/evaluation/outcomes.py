@@ -14,7 +14,7 @@ from ..arrays import Polygon
 from ..formats.labels import Label
 from ..geometry import thickness
 from ..text.scripts import fold, has_arabic, has_latin, is_chinese
-from .matching import Matching, match
+from .matching import Matching, Overlap, match
 
 Failure: TypeAlias = Literal["missed", "spurious", "merged", "split", "loose outline", "misread"]
 FAILURES: tuple[Failure, ...] = get_args(Failure)
@@ -69,9 +69,12 @@ def outcomes(found: Sequence[tuple[Polygon, str]], labels: Sequence[Label]) -> l
     matching = match([polygon for polygon, _ in found], labels)
     paired = {label: one for one, label in matching.pairs}
     loose, made = set(matching.spurious), []
-    attempts = _attempts(matching)
+    attempts = defaultdict(list)
+    for overlap in matching.overlaps:
+        attempts[overlap.label].append(overlap)
     for index in sorted([*paired, *matching.missed]):
-        label, kind = labels[index], "right"
+        label = labels[index]
+        kind: Failure | Literal["right"] = "right"
         if index in paired:
             mine, counted = [paired[index]], 1
             if label.text and fold(found[mine[0]][1]) != fold(label.text):
@@ -82,27 +85,21 @@ def outcomes(found: Sequence[tuple[Polygon, str]], labels: Sequence[Label]) -> l
             loose.difference_update(mine)
         got = " ".join(found[one][1] for one in sorted(mine))
         outcome = (kind, index, tuple(mine), label.polygon, label.text, got, counted)
-        made.append(Outcome(*outcome, found=index in paired))  # type: ignore[arg-type]
+        made.append(Outcome(*outcome, found=index in paired))
     for one in sorted(loose):
         made.append(Outcome("spurious", None, (one,), found[one][0], "", found[one][1], 1, False))
     return made
 
 
-def _attempts(matching: Matching) -> dict[int, list[tuple[int, float, float, float]]]:
-    by_label = defaultdict(list)
-    for one, label, *shares in matching.overlaps:
-        by_label[label].append((one, *shares))
-    return by_label  # type: ignore[return-value]
-
-
 def _unmatched(
-    label: int, attempts: list[tuple[int, float, float, float]], matching: Matching, loose: set[int]
+    label: int, attempts: list[Overlap], matching: Matching, loose: set[int]
 ) -> tuple[Failure, list[int]]:
     if label in matching.merged:
-        return "merged", [one for one, _, _, of_label in attempts if of_label > 0.5]
-    if len(pieces := [one for one, _, own, _ in attempts if own > 0.5 and one in loose]) > 1:
+        return "merged", [o.prediction for o in attempts if o.of_label > 0.5]
+    free = [o for o in attempts if o.prediction in loose]
+    if len(pieces := [o.prediction for o in free if o.of_prediction > 0.5]) > 1:
         return "split", pieces
-    near = [(iou, one) for one, iou, _, _ in attempts if iou > TOUCHES and one in loose]
+    near = [(o.iou, o.prediction) for o in free if o.iou > TOUCHES]
     return ("loose outline", [max(near)[1]]) if near else ("missed", [])
 
 

@@ -57,15 +57,17 @@ def reading_order(boxes: Array) -> tuple[list[list[int]], bool]:
     from the right."""
     if not len(boxes):
         return [], False
-    usual = float(np.median((boxes[:, 2:] - boxes[:, :2]).max(1))) + 1e-3
-    vertical = _runs_down(boxes, usual)
+    sizes = (boxes[:, 2:] - boxes[:, :2]).max(1)
+    usual = float(np.median(sizes)) + 1e-3
+    small = sizes < 0.45 * usual
+    vertical = _runs_down(boxes[~small], usual)
     if vertical:  # Turned a quarter to the left, columns from the right are rows from the top.
         boxes = boxes[:, [1, 2, 3, 0]] * (1, -1, 1, -1)
     # A comma or 一 is as tall as its line, as far as finding its neighbours goes.
     middles = (boxes[:, 1] + boxes[:, 3]) / 2
-    halves = np.maximum((boxes[:, 2:] - boxes[:, :2]).max(1), 1.25 * usual) / 2
+    halves = np.maximum(sizes, 1.25 * usual) / 2
     tall = np.column_stack([boxes[:, 0], middles - halves, boxes[:, 2], middles + halves])
-    chains = _chains(tall, (boxes[:, 2:] - boxes[:, :2]).max(1) < 0.45 * usual)
+    chains = _chains(tall, small)
     order = order_lines(
         [_around(boxes[chain], level=True) for chain in chains], ["a"] * len(chains)
     )
@@ -91,8 +93,7 @@ def _chains(boxes: Array, small: Array) -> list[list[int]]:
 
 
 def _runs_down(boxes: Array, usual: float) -> bool:
-    large = boxes[(boxes[:, 2:] - boxes[:, :2]).max(1) > 0.45 * usual]
-    centres = (large[:, :2] + large[:, 2:]) / 2
+    centres = (boxes[:, :2] + boxes[:, 2:]) / 2
     points = shapely.points(centres)
     one, other = shapely.STRtree(points).query(points, "dwithin", 4 * usual)
     steps = np.abs(centres[other] - centres[one])

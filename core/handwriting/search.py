@@ -68,12 +68,14 @@ def sight(model: Model, pixels: Pixels) -> Sighting:
     for probe in probes:
         apart = np.abs(np.log(probe.sure.sizes * main.zoom / CHARACTER_SIZE)) > math.log(APART)
         others = probe.sure[apart & (probe.inverted == best.inverted)]
+        if len(others) < 2:
+            continue
         others = others[~_overlapping(others, _sure(model, found), share=0.5, iou=0.5)]
         if len(others) >= 2:
             extra = _look(model, grey, _zoom_for(others, grey)).candidates
             ratio = np.abs(np.log(extra.sizes / np.median(others.sizes)))
             extra = extra[ratio < math.log(APART) * 0.7]
-            replaced = _overlapping(found, _sure(model, extra), share=0.7, iou=0)
+            replaced = _overlapping(found, _sure(model, extra), share=0.7, iou=1)
             found = Candidates.joined([found[~replaced], extra])
     return replace(main, candidates=found)
 
@@ -156,7 +158,7 @@ def _overlapping(ones: Candidates, others: Candidates, share: float, iou: float)
     """Which of `ones` have `share` of their area inside one of `others`, or this IoU with it."""
     one, other, overlap, inside = box_overlaps(ones.boxes, others.boxes)
     within = (inside > share) & (ones.sizes[one] <= others.sizes[other] * 1.3)
-    return np.isin(np.arange(len(ones)), one[within | (overlap > (iou or 1))])
+    return np.isin(np.arange(len(ones)), one[within | (overlap > iou)])
 
 
 def _look(model: Model, grey: Array, zoom: float) -> Sighting:

@@ -10,6 +10,7 @@ import numpy as np
 
 from ..arrays import Polygon
 from ..errors import ConflictError, LafitaError
+from ..geometry import bounds, corners
 from ..strips import Strip, join_strips, strip_around
 from ..text.order import direction_of
 from .regions import Region, save_region, stored_regions, update_queue, working_regions
@@ -68,9 +69,8 @@ class Desk:
         texts = words if len(words) == 2 else list(map(read, parts))
         with self._changing(photo) as change:
             self._save(change, self._claim(run, photo, seen), status="deleted")
-            return next(
-                iter([self._add(change, *part, region) for part in zip(parts, texts, strict=True)])
-            )
+            keys = [self._add(change, *part, region) for part in zip(parts, texts, strict=True)]
+        return keys[0]
 
     def merge(self, run: int, photo: int, pair: Sequence[Seen], read: Read) -> str:
         regions = [self._claim(run, photo, seen) for seen in pair]
@@ -161,8 +161,4 @@ def _joined(strips: Sequence[Strip]) -> Polygon:
     heading = strips[0].spine[-1] - strips[0].spine[0]
     if step @ heading > 0.7 * np.linalg.norm(step) * np.linalg.norm(heading):
         return join_strips(strips).polygon
-    return (
-        Strip(*(np.concatenate([getattr(s, e) for s in strips]) for e in ("top", "bottom")))
-        .boxed()
-        .polygon
-    )
+    return corners(bounds(np.concatenate([strip.polygon for strip in strips])))

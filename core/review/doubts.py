@@ -7,12 +7,12 @@ import numpy as np
 
 from ..evaluation.matching import match
 from ..formats.labels import Label
+from ..layout import logical_text
 from ..pipeline import Analysis
 from ..recognition import split_at_spaces
 from ..results import Result
 from ..settings import Settings
 from ..strips import Strip
-from ..text.order import to_logical
 from ..text.scripts import fold
 from .regions import Prediction
 
@@ -42,7 +42,7 @@ def doubt_words(analysis: Analysis, settings: Settings, result: Result) -> Itera
         elif rival and fold(rival[i]) != fold(word.text):
             trust *= OTHER_DETECTOR_DIFFERS
             doubts.append(f"With the other detector it is {_isolated(rival[i])}.")
-        text = to_logical(" ".join(w.visual for w in split_at_spaces(strip, reading, False)))
+        text = logical_text(split_at_spaces(strip, reading, False))
         if fold(text) != fold(word.text):
             trust *= OTHER_READER_DIFFERS
             doubts.append(f"Another reader says {_isolated(text)}.")

@@ -1,20 +1,17 @@
 """Copies photos and their labels into a collection. Importing the same files again adds nothing."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeAlias
 
 from ..errors import ImageError
+from ..evaluation.folders import Progress
 from ..formats.delivery import Delivery
 from ..formats.labels import LabelledPhoto
 from ..images import image_size
 from ..runtime.cards import write_whole
 from .regions import Region, covered, save_region, stored_regions, update_queue
 from .store import Collection, Store
-
-Progress: TypeAlias = Callable[[Sequence[Any]], Iterable[Any]]
 
 
 @dataclass

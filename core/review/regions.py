@@ -110,7 +110,7 @@ def covered(polygons: Sequence[Polygon], regions: Sequence[Region]) -> set[int]:
         Label(place) for region in regions for place in (region.polygon, region.first_polygon)
     ]
     overlaps = match(polygons, places).overlaps if places else ()
-    return {one for one, _, iou, own, _ in overlaps if iou > MIN_IOU or own > 0.7}
+    return {o.prediction for o in overlaps if o.iou > MIN_IOU or o.of_prediction > 0.7}
 
 
 def update_queue(store: Store, photo: int) -> None:
@@ -127,5 +127,5 @@ def nearest(regions: Sequence[Region], polygon: Polygon) -> Region | None:
     """The one that best matches an outline, if any fairly does."""
     places = [place for region in regions for place in (region.polygon, region.first_polygon)]
     overlaps = match(places, [Label(polygon)]).overlaps
-    iou, index = max(((iou, one) for one, _, iou, _, _ in overlaps), default=(0, 0))
+    iou, index = max(((o.iou, o.prediction) for o in overlaps), default=(0, 0))
     return regions[index // 2] if iou > 0.3 else None

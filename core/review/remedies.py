@@ -72,7 +72,9 @@ def find_remedy(store: Store, worker: Worker, case: Case) -> Remedy | None:
                 o.label is None or regions[o.label].key != case.region for o in failed
             )
         spurious = [o.polygon for o in failed if o.label is None]
-        return len(failed), all(o[2] < 0.2 for o in match(spurious, [Label(case.polygon)]).overlaps)
+        return len(failed), all(
+            o.iou < 0.2 for o in match(spurious, [Label(case.polygon)]).overlaps
+        )
 
     before, best = replay(worker.run.settings)[0], None
     for settings in _trials(worker, analysis.detectors, analysis.readers[:2]):
