@@ -41,7 +41,7 @@ _BACKBONES = {f"resnet{depth}": f"resnet{depth}.a1_in1k" for depth in (18, 50)} 
 
 
 def _yolo(note: str, **choices: Any) -> Preset:
-    return Preset("handwriting", choices, 4e-3, note)
+    return Preset("handwriting", choices, 2e-3, note)
 
 
 _YOLOV8N = {"widths": (16, 32, 64, 128, 256), "box_width": 64, "score_width": 100, "hidden": 0}

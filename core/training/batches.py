@@ -28,9 +28,9 @@ class Batches(IterableDataset[dict[str, Array]]):
     def make(self, rng: Generator) -> dict[str, Array]:
         """One batch, with the pictures under `pixels`."""
 
-    def pick_sources(self, rng: Generator) -> list[int]:
+    def pick_sources(self, rng: Generator, count: int | None = None) -> list[int]:
         """For each sample of a batch, the index of its source."""
-        return list(rng.choice(len(self.shares), self.size, p=self.shares))
+        return list(rng.choice(len(self.shares), count or self.size, p=self.shares))
 
     def __iter__(self) -> Iterator[dict[str, Array]]:
         worker = get_worker_info()

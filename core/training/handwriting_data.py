@@ -12,7 +12,7 @@ from ..errors import LafitaError
 from ..formats.folders import holds_characters, read_photos
 from ..formats.labels import Label, LabelledPhoto
 from ..images import resize
-from ..runtime.architectures import CHARACTER_SIZE, HandwritingArchitecture
+from ..runtime.architectures import CHARACTER_SIZE
 from ..text.scripts import is_chinese
 from .augment import log_uniform, pick, soften
 from .batches import Batches
@@ -26,20 +26,37 @@ SHAPES = ((256, 256), (256, 256), (384, 192), (512, 128), (640, 96), (192, 320))
 
 
 class HandwritingBatches(Batches):
-    """Photos labelled in other scripts lend clutter, and show what to ignore."""
-
     def __init__(
-        self,
-        sources: Sequence[Source],
-        size: int,
-        architecture: HandwritingArchitecture,
-        cache: PhotoCache,
+        self, sources: Sequence[Source], size: int, characters: str, cache: PhotoCache
     ) -> None:
         super().__init__(sources, size)
-        self.cache = cache
-        self.numbers = {character: i for i, character in enumerate(architecture.characters)}
+        self.pages = PageMaker(sources, characters, CHARACTER_SIZE, cache)
+
+    def make(self, rng: Generator) -> dict[str, Array]:
+        size = pick(SHAPES, rng)
+        pages = [self.pages.page(source, size, rng) for source in self.pick_sources(rng)]
+        most = max(1, *(len(page.text) for page in pages))
+        boxes, classes = (
+            np.zeros((len(pages), most, 4), np.float32),
+            np.full((len(pages), most), -1),
+        )
+        for i, page in enumerate(pages):
+            boxes[i, : len(page.text)] = page.boxes
+            classes[i, : len(page.text)] = [self.pages.numbers[c] for c in page.text]
+        return {"pixels": np.stack([p.grey for p in pages]), "boxes": boxes, "classes": classes}
+
+
+class PageMaker:
+    """Pages with characters of about `unit` pixels. Photos labelled in other scripts lend clutter,
+    and show what to ignore."""
+
+    def __init__(
+        self, sources: Sequence[Source], characters: str, unit: int, cache: PhotoCache
+    ) -> None:
+        self.unit, self.cache = unit, cache
+        self.numbers = {character: i for i, character in enumerate(characters)}
         sets = [(read_glyphs(s.folder), s.share) for s in sources if holds_glyphs(s.folder)]
-        self.scribe = Scribe(sets, architecture.characters) if sets else None
+        self.scribe = Scribe(sets, characters, unit) if sets else None
         self.boxed: dict[int, list[LabelledPhoto]] = {}
         self.others: dict[int, list[LabelledPhoto]] = {}
         for i, source in enumerate(sources):
@@ -52,20 +69,7 @@ class HandwritingBatches(Batches):
                 else:
                     raise LafitaError(f"{source.folder} has Chinese, but no box for each character")
 
-    def make(self, rng: Generator) -> dict[str, Array]:
-        size = pick(SHAPES, rng)
-        pages = [self._page(source, size, rng) for source in self.pick_sources(rng)]
-        most = max(1, *(len(page.text) for page in pages))
-        boxes, classes = (
-            np.zeros((len(pages), most, 4), np.float32),
-            np.full((len(pages), most), -1),
-        )
-        for i, page in enumerate(pages):
-            boxes[i, : len(page.text)] = page.boxes
-            classes[i, : len(page.text)] = [self.numbers[character] for character in page.text]
-        return {"pixels": np.stack([p.grey for p in pages]), "boxes": boxes, "classes": classes}
-
-    def _page(self, source: int, size_wh: tuple[int, int], rng: Generator) -> Page:
+    def page(self, source: int, size_wh: tuple[int, int], rng: Generator) -> Page:
         if source in self.boxed:
             return self._labelled(pick(self.boxed[source], rng), size_wh, rng)
         if source in self.others:
@@ -96,8 +100,8 @@ class HandwritingBatches(Batches):
         grey = cv2.cvtColor(self.cache[photo.path], cv2.COLOR_RGB2GRAY)
         labels = [label for label in photo.labels if label.text in self.numbers]
         boxes = np.array([[*x.polygon.min(0), *x.polygon.max(0)] for x in labels]).reshape(-1, 2, 2)
-        usual = np.median(np.ptp(boxes, axis=1).max(1)) if labels else CHARACTER_SIZE
-        scale = CHARACTER_SIZE * log_uniform(rng, 0.75, 1.3) / max(usual, 4)
+        usual = np.median(np.ptp(boxes, axis=1).max(1)) if labels else self.unit
+        scale = self.unit * log_uniform(rng, 0.75, 1.3) / max(usual, 4)
         window = np.divide(size_wh, scale)
         centre = pick(list(boxes), rng).mean(0) if labels else rng.random(2) * grey.shape[::-1]
         centre = centre + rng.uniform(-0.3, 0.3, 2) * window

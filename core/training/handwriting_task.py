@@ -19,7 +19,7 @@ from .recipe import Source
 from .task import Task
 from .yolo_losses import detection_losses, false_boxes
 
-CLASS_WEIGHT = 4
+CLASS_WEIGHT, SCORE_WEIGHT = 2, 2
 FALSE_SHARE = 0.04
 """Wrong boxes that the class head is taught to refuse, for each true one."""
 
@@ -38,7 +38,7 @@ class HandwritingTask(Task):
     def batches(
         self, sources: Sequence[Source], size: int, cache: PhotoCache
     ) -> HandwritingBatches:
-        return HandwritingBatches(sources, size, self.architecture, cache)
+        return HandwritingBatches(sources, size, self.architecture.characters, cache)
 
     def losses(self, batch: dict[str, Tensor]) -> dict[str, Tensor]:
         """`boxes` is (N, G, 4), and `classes` (N, G), with -1 where a picture has fewer."""
@@ -58,6 +58,7 @@ class HandwritingTask(Task):
         with autocast(boxes.device):
             logits = namer(cells.levels, torch.cat([images, more]), torch.cat([true, false]))
         wanted = torch.cat([classes[images, numbers], torch.full_like(more, logits.shape[1] - 1)])
+        losses["score"] = SCORE_WEIGHT * losses["score"]
         return losses | {"class": CLASS_WEIGHT * F.cross_entropy(logits.float(), wanted)}
 
     def validate(self, weights: Path, folder: Path, device: str) -> dict[str, float]:

@@ -88,7 +88,7 @@ def false_boxes(
     overlap = torch.stack(
         [box_iou(p, b).nan_to_num().amax(1) for p, b in zip(predicted, boxes, strict=True)]
     )
-    scores = cells.scores[..., 0].float().masked_fill(overlap > 0.45, -torch.inf).flatten()
+    scores = cells.scores[..., 0].float().masked_fill(overlap > 0.6, -torch.inf).flatten()
     worst = scores.topk(min(count, len(scores))).indices
     return worst // predicted.shape[1], predicted.flatten(0, 1)[worst]
 

@@ -33,21 +33,26 @@ class Page(NamedTuple):
 
 class Scribe:
     def __init__(
-        self, sets: Sequence[tuple[Mapping[str, Sequence[Glyph]], float]], characters: str
+        self,
+        sets: Sequence[tuple[Mapping[str, Sequence[Glyph]], float]],
+        characters: str,
+        unit: int = CHARACTER_SIZE,
     ) -> None:
-        """`sets` holds each set's glyphs, and how often to draw on it."""
-        self._sets, self._known = sets, frozenset(characters)
+        """`sets` holds each set's glyphs, and how often to draw on it. `unit` is the usual size of
+        a character, in pixels."""
+        self._sets, self._known, self._unit = sets, frozenset(characters), unit
         self._cumulative = np.cumsum([share for _, share in sets])
         rng = np.random.default_rng(0)
         drawable = "".join(c for c in characters if self._glyph(c, rng))
         if not any(c in glyphs for c in drawable for glyphs, _ in sets):
             raise LafitaError("the strokes and scans hold none of the model's characters")
-        self._prose = Prose(drawable, {c: _length(g[c][0]) for g, _ in reversed(sets) for c in g})
+        ink = {c: float(np.mean([*map(_length, g[c][:4])])) for g, _ in reversed(sets) for c in g}
+        self._prose = Prose(drawable, ink)
 
     def write(
         self, size_wh: tuple[int, int], clutter: Callable[[], Array] | None, rng: Generator
     ) -> Page:
-        unit = CHARACTER_SIZE * log_uniform(rng, *pick([(0.82, 1.2)] * 8 + [(0.6, 2.2)], rng))
+        unit = self._unit * log_uniform(rng, *pick([(0.82, 1.2)] * 8 + [(0.6, 2.2)], rng))
         unit = min(unit, 0.8 * min(size_wh))
         downward = size_wh[1] > 3 * unit and rng.random() < 0.12
         length, depth = size_wh[::-1] if downward else size_wh
@@ -97,7 +102,7 @@ class Scribe:
             place = PLACES.get(character, Place(0.55, 0.1) if character.isascii() else Place())
             size, gap, drift = rng.standard_normal(3)
             size = unit * place.size * np.exp(hand.unevenness * np.clip(size, -2, 1.6))
-            mark = shape(glyph, size, hand.matrix, rng)
+            mark = shape(glyph, size, hand.matrix, hand.spread * is_chinese(character), rng)
             extent = mark.size_wh[axis]
             step = hand.square or extent + unit * max(hand.gap + 0.08 * gap, -0.15 * place.size)
             if not hand.square and not is_chinese(character):
@@ -158,12 +163,15 @@ class _Hand:
     def __init__(self, unit: float, slope: float, downward: bool, rng: Generator) -> None:
         self.unit, self.slope, self.downward = unit, slope, downward
         turn = -slope if downward else slope
-        self.cramped = rng.random() < 0.24
-        narrow = log_uniform(rng, *((0.76, 1) if self.cramped else (0.85, 1.22)))
+        self.cramped = rng.random() < 0.27
+        narrow = log_uniform(rng, *((0.72, 1) if self.cramped else (0.85, 1.22)))
         self.matrix = np.array([[narrow, rng.normal(0, 0.07) - turn], [turn, 1]])
-        self.pen, self.mixed = random_pen(rng), rng.random() < 0.45
+        self.pen, self.mixed = random_pen(rng), rng.random() < (0.75 if self.cramped else 0.3)
         self.unevenness = rng.uniform(0.04, 0.17)
         self.gap = rng.uniform(-0.03, 0.2) if rng.random() < 0.88 else rng.uniform(0.2, 0.8)
-        self.gap = rng.uniform(0.02, 0.17) if self.cramped else self.gap
-        self.square = unit * rng.uniform(1.15, 2.1) * (not downward and rng.random() < 0.09)
+        self.gap = rng.uniform(0.01, 0.15) if self.cramped else self.gap
+        self.spread = rng.uniform(0, 0.45) * (not self.cramped and rng.random() < 0.3)
+        self.gap += self.spread / 3
+        squared = not downward and rng.random() < (0.25 if self.spread else 0.06)
+        self.square = unit * rng.uniform(1.15 + self.spread, 2.1) * squared
         """The side of a cell, on paper that has one for each character."""

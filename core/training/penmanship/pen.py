@@ -27,7 +27,7 @@ class Pen:
 
 def random_pen(rng: Generator) -> Pen:
     """From a fine ballpoint to a marker."""
-    width = log_uniform(rng, 0.028, 0.066) if rng.random() < 0.93 else rng.uniform(0.06, 0.1)
+    width = log_uniform(rng, 0.028, 0.07) if rng.random() < 0.9 else rng.uniform(0.06, 0.105)
     return Pen(width, rng.uniform(0.55, 1), rng.uniform(0.4, 1))
 
 
@@ -49,15 +49,18 @@ class Mark:
         points = (((self.glyph.points + corner) * FINE - 0.5) * 2**_SHIFT).astype(np.int32)
         segments: Any = np.stack([points[:-1], points[1:]], axis=1)[self.glyph.joined]
         noise = rng.random(len(segments) + 2)
-        pressed = noise[:-2] + noise[1:-1] + noise[2:] > 1.3
+        # A pen that moves up the page is mostly on its way to the next stroke, and hardly touches.
+        rising = segments[:, 1, 1] < segments[:, 0, 1] - 0.15 * unit * FINE * 2**_SHIFT
+        pressed = noise[:-2] + noise[1:-1] + noise[2:] > 1.2 + 0.7 * rising
         width, dark = FINE * pen.width * unit, 255 * pen.darkness
         thin = max(round(width * (0.45 + 0.5 * pen.lightness) - 0.5), 1)
         cv2.polylines(ink, segments, False, dark * pen.lightness, thin, shift=_SHIFT)
         cv2.polylines(ink, segments[pressed], False, dark, max(round(width - 0.5), 1), shift=_SHIFT)
 
 
-def shape(glyph: Glyph, size: float, matrix: Array, rng: Generator) -> Mark:
-    """`glyph` bent a little, put through the 2×2 `matrix`, with a longer side of `size`."""
+def shape(glyph: Glyph, size: float, matrix: Array, spread: float, rng: Generator) -> Mark:
+    """`glyph` bent a little, put through the 2×2 `matrix`, with a longer side of `size`. Its
+    strokes then stand wider apart by the share `spread`, which opens the gaps between radicals."""
     wobble = rng.standard_normal(12)
     matrix = matrix + 0.055 * wobble[:4].reshape(2, 2)
     if isinstance(glyph, Scan):
@@ -69,9 +72,17 @@ def shape(glyph: Glyph, size: float, matrix: Array, rng: Generator) -> Mark:
         x, y, width, height = cv2.boundingRect((drawn > 50).astype(np.uint8))
         return Mark(Scan(drawn[y : y + height, x : x + width]), np.array([width, height]) / FINE)
     points = glyph.points / (glyph.points.max() + 1e-6)
+    strokes = np.concatenate([[0], (~glyph.joined).cumsum()])
+    points += 0.011 * rng.standard_normal((strokes[-1] + 1, 2))[strokes]
     waves = np.sin(points @ (3.5 * wobble[4:8].reshape(2, 2)) + 3 * wobble[8:10])
     points = (points + 0.028 * waves) @ matrix.T
     points -= points.min(0)
     extent = points.max(0)
     scale = size / max(extent[0], extent[1], 1e-3)
+    if spread:
+        points[:, 0] += (
+            spread * (np.bincount(strokes, points[:, 0]) / np.bincount(strokes))[strokes]
+        )
+        points -= points.min(0)
+        extent = points.max(0)
     return Mark(glyph._replace(points=points * scale), extent * scale)

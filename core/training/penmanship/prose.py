@@ -16,7 +16,7 @@ class Prose:
 
         self._ideographs = "".join(filter(is_chinese, characters)) or characters
         lengths = np.array([max(ink.get(c, 7), 3) for c in self._ideographs], float)
-        self._any, self._simple = np.cumsum(lengths**-1.2), np.cumsum(lengths**-5)
+        self._any, self._simple = np.cumsum(lengths**-1.2), np.cumsum(lengths**-6)
         self._symbols = "".join(c for c in characters if not is_chinese(c)) or characters
         self._stops = "".join(c for c in "，，，，。。、" if c in characters) or self._symbols
         self._digits = "".join(filter(str.isdecimal, characters)) or self._symbols
