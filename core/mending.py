@@ -99,7 +99,9 @@ def join_stacks(recogniser: Recogniser, found: Sequence[Found]) -> list[Found]:
     apart, joined = dict(enumerate(found)), []
     for stack, strip, reading in zip(stacks, strips, recogniser.as_they_lie(strips), strict=True):
         letters = reading.visual.replace(" ", "")
-        spelt = letters.isalpha() and len(letters) >= len(stack)
+        # A speck between two letters reads as nothing, and stands for no letter.
+        seen = sum(bool(found[lone[i]].reading.visual) for i in stack)
+        spelt = letters.isalpha() and len(letters) >= max(seen, MIN_STACK)
         if reading.per_character > SURE and (spelt or reading.visual == UNREAD):
             joined.append(_joined(strip, reading, [apart.pop(lone[i]) for i in stack]))
     return [*apart.values(), *joined]
