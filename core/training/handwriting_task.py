@@ -27,7 +27,7 @@ FALSE_SHARE = 0.04
 class HandwritingTask(Task):
     name = "handwriting"
     learning_rate = 2e-3
-    adam_share = 0.35
+    adam_share = 0.2
     network: YoloNetwork
 
     def __init__(self, architecture: dict[str, Any], fresh: bool) -> None:

@@ -60,6 +60,8 @@ class Scribe:
         slope = rng.normal(0, 0.07) * (rng.random() < 0.25) * min(1, 1.5 * depth / length)
         hand = _Hand(unit, slope, downward, rng)
         pitch = unit * (rng.uniform(1, 1.3) if rng.random() < 0.85 else rng.uniform(1.3, 2.5))
+        if hand.square:
+            pitch = hand.square * pick((1, rng.uniform(1.15, 1.9)), rng)
         rows = max(int(depth / pitch), 1)
         middles = (np.arange(rows) + 0.5) * pitch + rng.random() * (depth - rows * pitch)
         middles -= slope * length / 2
@@ -71,7 +73,7 @@ class Scribe:
             if found[0] in self._known
         ]
         if not downward:
-            self._rule(ink, middles, pitch, hand, rng)
+            self._rule(ink, middles, hand, rng)
         boxes = np.array([box for _, box in placed], np.float32).reshape(-1, 4)
         grey = on_paper(cv2.resize(ink, size_wh, interpolation=cv2.INTER_AREA), clutter, rng)
         return Page(grey, boxes, "".join(character for character, _ in placed))
@@ -132,14 +134,15 @@ class Scribe:
             return pick(real, rng)
         return draw_symbol(character, rng) or (pick(real, rng) if real else None)
 
-    def _rule(
-        self, ink: Array, middles: Array, pitch: float, hand: "_Hand", rng: Generator
-    ) -> None:
+    def _rule(self, ink: Array, middles: Array, hand: "_Hand", rng: Generator) -> None:
         height, width = ink.shape
         kind = rng.random()
         if hand.square:
-            unders = FINE * np.concatenate([middles[:1] - pitch / 2, middles + pitch / 2])
-            rule(ink, unders, np.arange(0, width, FINE * hand.square), hand.slope, rng)
+            # A row that was cut from its page may have lost the line along its top.
+            spans = FINE * (middles[:, None] + np.array([-0.5, 0.5]) * hand.square)
+            unders = spans[:, 1] if kind < 0.4 else spans.ravel()
+            posts = np.arange(0, width, FINE * hand.square)
+            rule(ink, unders, posts, hand.slope, rng, spans.tolist())
         elif kind < 0.25:
             rule(ink, FINE * (middles + hand.unit * rng.uniform(0.3, 0.6)), [], hand.slope, rng)
         elif kind < 0.29:  # Graph paper, which the writing ignores.
@@ -172,6 +175,6 @@ class _Hand:
         self.gap = rng.uniform(0.01, 0.15) if self.cramped else self.gap
         self.spread = rng.uniform(0, 0.45) * (not self.cramped and rng.random() < 0.3)
         self.gap += self.spread / 3
-        squared = not downward and rng.random() < (0.25 if self.spread else 0.06)
+        squared = not downward and rng.random() < (0.2 if self.spread else 0.1)
         self.square = unit * rng.uniform(1.15 + self.spread, 2.1) * squared
         """The side of a cell, on paper that has one for each character."""

@@ -1,6 +1,6 @@
 """What is written on, and how it is lit, photographed or scanned. Everything is grey."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 import cv2
 import numpy as np
@@ -12,13 +12,20 @@ from ..synth.backgrounds import smooth_noise
 
 
 def rule(
-    ink: Array, unders: Iterable[float], posts: Iterable[float], slope: float, rng: Generator
+    ink: Array,
+    unders: Iterable[float],
+    posts: Iterable[float],
+    slope: float,
+    rng: Generator,
+    spans: Sequence[Sequence[float]] = (),
 ) -> None:
-    """Draw lines across the page at the heights `unders`, and down it at `posts`."""
+    """Draw lines across the page at the heights `unders`, and down it at `posts`: the whole way,
+    or from each top to each bottom in `spans`."""
     height, width = ink.shape
     dark, thickness = int(rng.uniform(30, 255)), int(rng.integers(1, 4))
     lines = [[(0, y), (width, y + slope * width)] for y in unders]
-    lines += [[(x, 0), (x, height)] for x in posts]
+    ends = spans or [(-height, 2 * height)]
+    lines += [[(x, y + slope * x) for y in span] for x in posts for span in ends]
     rules = np.zeros_like(ink)
     cv2.polylines(rules, list(np.array(lines, np.int32)), False, dark, thickness)
     if rng.random() < 0.15:
