@@ -27,7 +27,7 @@ def set_up(title: str, summary: str) -> Lafita:
     st.session_state.page = title
     st.html(Path(__file__).with_name("style.css"))
     st.html(f"<script>{asset('keep_zoom.js')}</script>", unsafe_allow_javascript=True)
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", key="navigation"):
         name = '<h1>Lafita <span lang="ar" dir="rtl">لافتة</span></h1>'
         st.html(f'<header class="masthead">{name}</header>', width="content")
         for label, script in PAGES.items():

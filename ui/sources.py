@@ -115,6 +115,7 @@ def _draw_inputs(given: _Given) -> None:
             "Or try a sample",
             list(_samples()),
             key="sample",
+            wrap=True,
             on_change=lambda: vars(given).update(sample=state.sample, chosen=True),
         )
         if st.button("Take a photo", icon=":material/photo_camera:"):
