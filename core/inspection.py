@@ -12,10 +12,10 @@ from .pipeline import Lafita
 from .postprocess.trace import Region
 from .recognition import MARGIN, Recogniser, split_at_spaces
 from .results import Word
-from .runtime.architectures import CHARACTER_SIZE
+from .runtime.architectures import CLOSE_UP_SIDE
 from .runtime.readers import Reader
 from .settings import HandwritingSettings, Settings, TaskName
-from .strips import Strip, cut, strip_around
+from .strips import Strip, cut_to_fit, strip_around
 from .text.decoding import Reading
 from .text.order import to_logical
 
@@ -73,9 +73,7 @@ def read_outline(
         [found] = Recogniser(lafita.reader(settings.reader), pixels).read([Region.around(strip)])
         words = split_at_spaces(found.strip, found.reading, settings.beam_search)
         return logical_text(words)
-    strip = strip.boxed()
-    scale = CHARACTER_SIZE / max(strip.length, strip.height)
-    crop = cut(pixels, strip, (int(scale * strip.length) + 1, int(scale * strip.height) + 1))
+    crop = cut_to_fit(pixels, strip.boxed(), CLOSE_UP_SIDE)
     lenient = Settings(handwriting=HandwritingSettings(min_box_score=0.05, drop_strays=False))
     characters = lafita.read_handwriting(crop, lenient).words
     largest = max(characters, key=lambda word: to_shape(np.array(word.polygon)).area, default=None)

@@ -182,11 +182,13 @@ class Analysis:
 
     @cached_property
     def sighting(self) -> Sighting:
-        """What BGE-YOLO saw."""
-        return sight(self._lafita.library.model("handwriting"), self.pixels)
+        """What BGE-YOLO and the close-up reader saw."""
+        model = self._lafita.library.model
+        return sight(model("handwriting"), model("close-up"), self.pixels)
 
     def trace_handwriting(self, settings: Settings | None = None) -> BoxTrace:
-        return select(self.sighting.candidates, (settings or DEFAULTS).handwriting)
+        seen, switches = self.sighting, (settings or DEFAULTS).handwriting
+        return select((switches.look_closer and seen.closer) or seen.candidates, switches)
 
     def read_handwriting(self, settings: Settings | None = None) -> Result:
         characters = self._lafita.library.model("handwriting").architecture.characters

@@ -115,6 +115,8 @@ class HandwritingSettings(_Checked):
     """Leave out a line whose boxes and characters are, on the whole, doubtful."""
     prefer_words: bool = True
     """Among a box's likeliest characters, favour those that make words with their neighbours."""
+    look_closer: bool = True
+    """A second network names and scores each box again, from the box's own pixels."""
 
 
 @dataclass(frozen=True)

@@ -121,6 +121,11 @@ def join_strips(strips: Sequence[Strip]) -> Strip:
     return Strip(np.delete(chain.top, backward, 0), np.delete(chain.bottom, backward, 0))
 
 
+def cut_to_fit(pixels: Pixels, strip: Strip, longer_side: int) -> Pixels:
+    scale = longer_side / max(strip.length, strip.height)
+    return cut(pixels, strip, (int(scale * strip.length) + 1, int(scale * strip.height) + 1))
+
+
 def cut(pixels: Pixels, strip: Strip, size_wh: tuple[int, int]) -> Pixels:
     """Sample the strip into a rectangle. Beyond the photo's edge, the edge is repeated."""
     polygon, frame = strip.polygon, np.array(pixels.shape[1::-1])

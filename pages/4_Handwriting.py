@@ -14,7 +14,8 @@ from ui.word_picker import pick_word
 lafita = set_up(
     "Handwriting",
     "**BGE-YOLO** puts a box around each handwritten Chinese character and names it, on one line "
-    "or a whole page. It knows the 3,755 common characters, digits and punctuation.",
+    "or a whole page, and a second network looks closer at each box. They know the 3,755 common "
+    "characters, digits and punctuation.",
 )
 settings = current(lafita)
 with st.sidebar:

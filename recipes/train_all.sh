@@ -28,7 +28,7 @@ train() {
   lafita train "$1" --recipe "recipes/$1.toml" --start-from shipped --out "$out" \
     --minutes "$2" | sed -u "s/^/$1: /"
 }
-read -ra models <<<"${MODELS:-detector reader patch-reader handwriting}"
+read -ra models <<<"${MODELS:-detector reader patch-reader handwriting close-up}"
 threads=$(( ($(getconf _NPROCESSORS_ONLN) + ${#models[@]} - 1) / ${#models[@]} ))
 runs=()
 for model in "${models[@]}"; do

@@ -207,6 +207,15 @@ def test_the_command_line_goes_on_past_bad_files_and_deletes_everything(store, t
     assert not any(b"Exit" in path.read_bytes() for path in store.folder.iterdir())
 
 
+def test_handwriting_teaches_both_of_its_models(store, lafita):
+    assert main(["review", "import", "Notes", str(NOTE.parent)]) == 0
+    assert main(["teach", "Notes", "--model", "reader"]) == 2
+    assert main(["teach", "Notes", "--minutes", "0.0001"]) == 0
+    [folder] = taught_weights()
+    assert {path.stem for path in folder.iterdir()} == {"handwriting", "close-up"}
+    assert Lafita(folder).read_handwriting(NOTE).text.startswith("小明你好")
+
+
 def test_teaching_makes_a_folder_that_the_app_lists(store, lafita):
     run = read_in(store, lafita, ROAD_SIGN)
     assert main(["teach", "Test"]) == 2

@@ -7,6 +7,7 @@ from core import Lafita, LafitaError
 from core.cli.main import main
 from core.formats.folders import read_photos
 from core.networks.yolo import Cells
+from core.runtime.cards import HANDWRITING_MODELS
 from core.runtime.presets import PRESETS
 from core.text.charset import COMMON_CHINESE, HANDWRITTEN_CHARACTERS
 from core.text.scripts import is_chinese
@@ -52,21 +53,19 @@ def test_each_box_gets_its_best_cells_and_no_cell_has_two():
     assert centres[cell[weight > 0.999]].tolist() in ([[20, 20], [44, 20]], [[44, 20], [20, 20]])
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_a_composed_pages_boxes_hold_its_ink(strokes, seed, monkeypatch):
+def test_a_composed_pages_boxes_hold_its_ink(strokes, monkeypatch):
     monkeypatch.setattr(pages, "on_paper", lambda ink, *_: ink)
     monkeypatch.setattr(pages, "rule", lambda *_: None)
     scribe = pages.Scribe([(read_glyphs(strokes), 1)], HANDWRITTEN_CHARACTERS)
-    ink, boxes, text = scribe.write((320, 200), None, np.random.default_rng(seed))
-    assert set(filter(is_chinese, text)) <= {"八", "办"}
-    parts = [
-        np.s_[y0 : y1 + 2, x0 : x1 + 2] for x0, y0, x1, y1 in (boxes - 0.5).clip(0).astype(int)
-    ]
-    assert parts
-    assert all(ink[part].any() for part in parts)
-    for part in parts:
-        ink[part] = 0
-    assert ink.max() < 100
+    written = [scribe.write((320, 200), None, np.random.default_rng(seed)) for seed in range(12)]
+    assert set(filter(is_chinese, "".join(page.text for page in written))) == {"八", "办"}
+    for ink, boxes, _ in written:
+        corners = (boxes - 0.5).clip(0).astype(int)
+        parts = [np.s_[y0 : y1 + 2, x0 : x1 + 2] for x0, y0, x1, y1 in corners]
+        assert all(ink[part].any() for part in parts)
+        for part in parts:
+            ink[part] = 0
+        assert ink.max() < 100
 
 
 @pytest.mark.parametrize("name", [n for n, p in PRESETS.items() if p.model == "handwriting"])
@@ -87,14 +86,15 @@ def test_a_preset_learns_from_a_batch(name, strokes, tmp_path):
     assert ("Gam" in modules, "Ema" in modules) == (task.architecture.gam, task.architecture.ema)
 
 
-def test_a_yolo_folder_is_made_trained_on_and_scored(strokes, tmp_path):
+@pytest.mark.parametrize("model", HANDWRITING_MODELS)
+def test_a_yolo_folder_is_made_trained_on_and_scored(strokes, tmp_path, model):
     made, out = tmp_path / "made", tmp_path / "run"
     assert main(["synth", "handwriting", str(made), "--count", "3", "--glyphs", str(strokes)]) == 0
     assert "八" in {label.text for photo in read_photos(made) for label in photo.labels}
-    command = ["train", "handwriting", "--data", str(made), "--validate", str(NOTE.parent)]
+    command = ["train", model, "--data", str(made), "--validate", str(NOTE.parent)]
     command += ["--start-from", "shipped", "--out", str(out), "--minutes", "0.0001"]
     assert main([*command, "--batch-size", "2"]) == 0
-    [scores] = Lafita(out).library.card("handwriting").scores.values()
+    [scores] = Lafita(out).library.card(model).scores.values()
     assert scores["map50"] > 70
 
 

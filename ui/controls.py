@@ -59,6 +59,7 @@ LABELS = {
     "drop_nested": "Drop nested boxes",
     "vote": "Let suppressed boxes vote",
     "drop_strays": "Leave out stray boxes",
+    "look_closer": "Look closer at each box",
     "prefer_words": "Prefer real words",
 }
 _RATIOS = (1, 2, 4, 16, 64, 256, 1024)

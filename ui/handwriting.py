@@ -12,7 +12,7 @@ from core.inspection import strip_of
 from core.postprocess.boxes import BoxTrace, Candidates
 from core.runtime.architectures import YOLO_STRIDES
 from core.runtime.cards import weights_path
-from core.strips import cut
+from core.strips import cut_to_fit
 
 from . import pictures
 from .answers import chances_html
@@ -38,6 +38,10 @@ _SOURCES = dict(
 
 
 def show_switches(settings: HandwritingSettings) -> None:
+    control(
+        "handwriting.look_closer",
+        help="A second network names each box again from its own pixels. Off is BGE-YOLO alone.",
+    )
     control("handwriting.min_box_score", help="A candidate with a lower score is dropped.")
     control(
         "handwriting.suppress",
@@ -66,9 +70,7 @@ def show_switches(settings: HandwritingSettings) -> None:
 
 
 def likeliest_html(character: Word, pixels: Pixels) -> str:
-    strip = strip_of(character).padded(0.1, 0.1)
-    scale = 96 / max(strip.length, strip.height)
-    crop = cut(pixels, strip, (int(scale * strip.length) + 1, int(scale * strip.height) + 1))
+    crop = cut_to_fit(pixels, strip_of(character).padded(0.1, 0.1), 96)
     guesses = chances_html([(character.text, character.score), *character.alternatives])
     return (
         '<div class="answer" lang="zh"><h4>The likeliest characters for the chosen box</h4>'

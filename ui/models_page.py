@@ -6,11 +6,14 @@ from collections.abc import Callable
 from dataclasses import astuple
 from html import escape
 
+import numpy as np
 import streamlit as st
 
 from core import Lafita
+from core.handwriting.close_ups import BATCH
 from core.images import load_image
 from core.inspection import strip_of
+from core.runtime.architectures import CLOSE_UP_SIDE
 from core.runtime.cards import SAMPLES, Card, ModelName, weights_path
 from core.runtime.device_names import is_cpu
 from core.runtime.readers import MODEL_OF
@@ -28,6 +31,7 @@ TITLES: dict[ModelName, tuple[str, str]] = {
     "patch-reader": ("Patch Transformer", "Reads from 16×16 patches, with no convolution."),
     "pan-heads": ("PAN++ heads", "Read the detector's own features, as an LSTM and as a BiLSTM."),
     "handwriting": ("BGE-YOLO", "Boxes and names handwritten Chinese characters."),
+    "close-up": ("Close-up reader", "Names each of BGE-YOLO's boxes again, from its own pixels."),
 }
 TERMS = (
     "Lafita's code is under the MIT licence. **The shipped weights are for non-commercial research "
@@ -51,19 +55,25 @@ def show_cards(lafita: Lafita) -> None:
 
 def _time(lafita: Lafita, model: ModelName) -> str:
     sign = load_image(SAMPLES / "1-road-sign.jpg")
-    note = load_image(next((SAMPLES / "handwriting").glob("*.jpg")))
+    if model == "detector":
+        return f"{_milliseconds(lambda: lafita.analyse(sign).maps()):.0f} ms a sample photo"
+    if model == "handwriting":
+        note = load_image(next((SAMPLES / "handwriting").glob("*.jpg")))
+        return f"{_milliseconds(lambda: lafita.read_handwriting(note)):.0f} ms a sample note"
+    if model == "close-up":
+        run, boxes = lafita.library.model(model).run, np.ones((BATCH, *[CLOSE_UP_SIDE] * 2), "u1")
+        return f"{_milliseconds(lambda: run(boxes, ['chances'])) / BATCH:.1f} ms a box"
+    reader = lafita.reader(next(name for name, owner in MODEL_OF.items() if owner == model))
     words = [strip_of(word) for word in lafita.read(sign).words]
-    jobs: dict[str, Callable[[], object]] = {
-        "detector": lambda: lafita.analyse(sign).maps(),
-        "handwriting": lambda: lafita.read_handwriting(note),
-    }
-    reader = next((name for name, owner in MODEL_OF.items() if owner == model), None)
-    job = (lambda: lafita.reader(reader).read(sign, words)) if reader else jobs[model]
+    return f"{_milliseconds(lambda: reader.read(sign, words)) / len(words):.1f} ms a word"
+
+
+def _milliseconds(job: Callable[[], object]) -> float:
+    """Of a second run, since the first loads the model."""
     job()
     start = time.perf_counter()
     job()
-    spent = 1000 * (time.perf_counter() - start)
-    return f"{spent / len(words):.1f} ms a word" if reader else f"{spent:.0f} ms a sample photo"
+    return 1000 * (time.perf_counter() - start)
 
 
 def _card_html(card: Card) -> str:

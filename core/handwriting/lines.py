@@ -41,8 +41,7 @@ def arrange_characters(
 
 def _is_writing(line: Candidates) -> bool:
     """Clutter and other scripts get a few weak boxes, and seldom a whole line of fair ones."""
-    strengths = line.scores * line.chances[:, 0]
-    return bool(strengths.mean() > STRAY * (1 + 1.2 / len(line)))
+    return bool(line.strengths.mean() > STRAY * (1 + 1.2 / len(line)))
 
 
 def _word(box: Array, codes: Array, chances: Array, size_wh: tuple[int, int]) -> Word:

@@ -1,7 +1,7 @@
 """Looks for characters at a few scales, then reads them at the size that BGE-YOLO knows best."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise, product
 from typing import NamedTuple
@@ -18,6 +18,7 @@ from ..runtime.architectures import CHARACTER_SIZE
 from ..runtime.library import Model
 from ..settings import HandwritingSettings
 from ..text.scripts import is_chinese
+from .close_ups import look_closer
 
 TILE, RIM = 512, 32
 """Pixels. The photo gets a blank rim, and a tile twice that much of its neighbours."""
@@ -40,6 +41,8 @@ class Sighting:
     """The scale at which most of the characters were read."""
     gates: dict[str, Array]
     """Each attention module's mean gate in that pass, at an eighth of its size."""
+    closer: Candidates | None = None
+    """The same boxes, after the close-up reader has had its say."""
 
 
 class _Probe(NamedTuple):
@@ -49,13 +52,23 @@ class _Probe(NamedTuple):
     whole: bool
 
 
-def sight(model: Model, pixels: Pixels) -> Sighting:
+def sight(model: Model, close_up: Model, pixels: Pixels) -> Sighting:
     grey = _despeckled(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY))
     probes = sorted(_probes(model, grey), key=lambda probe: -_evidence(probe.sure))
-    best = probes[0]
-    if not len(best.sure):
-        return max((p.sighting for p in probes if p.whole and not p.inverted), key=lambda s: s.zoom)
-    grey = 255 - grey if best.inverted else grey
+    if len(probes[0].sure):
+        grey = 255 - grey if probes[0].inverted else grey
+        main = _main_pass(model, grey, probes[0])
+        found, zooms = _with_other_sizes(model, grey, main, probes)
+    else:
+        main = max((p.sighting for p in probes if p.whole and not p.inverted), key=lambda s: s.zoom)
+        found, zooms = main.candidates, np.full(len(main.candidates), main.zoom)
+    closer = look_closer(
+        close_up, grey, found, CHARACTER_SIZE / zooms, model.architecture.characters
+    )
+    return replace(main, candidates=found, closer=closer)
+
+
+def _main_pass(model: Model, grey: Array, best: _Probe) -> Sighting:
     main = best.sighting
     for _ in range(2):  # Sizes that were measured far from the best scale are a little off.
         sure = _sure(model, main.candidates)
@@ -63,21 +76,29 @@ def sight(model: Model, pixels: Pixels) -> Sighting:
         if (main is not best.sighting or best.whole) and abs(math.log(zoom / main.zoom)) < 0.1:
             break
         main = _look(model, grey, zoom)
+    return main
 
-    found = main.candidates
+
+def _with_other_sizes(
+    model: Model, grey: Array, main: Sighting, probes: Sequence[_Probe]
+) -> tuple[Candidates, Array]:
+    """With the zoom at which each candidate was found. The best probe comes first."""
+    found, zooms = main.candidates, np.full(len(main.candidates), main.zoom)
     for probe in probes:
         apart = np.abs(np.log(probe.sure.sizes * main.zoom / CHARACTER_SIZE)) > math.log(APART)
-        others = probe.sure[apart & (probe.inverted == best.inverted)]
+        others = probe.sure[apart & (probe.inverted == probes[0].inverted)]
         if len(others) < 2:
             continue
         others = others[~_overlapping(others, _sure(model, found), share=0.5, iou=0.5)]
         if len(others) >= 2:
-            extra = _look(model, grey, _zoom_for(others, grey)).candidates
+            zoom = _zoom_for(others, grey)
+            extra = _look(model, grey, zoom).candidates
             ratio = np.abs(np.log(extra.sizes / np.median(others.sizes)))
             extra = extra[ratio < math.log(APART) * 0.7]
             replaced = _overlapping(found, _sure(model, extra), share=0.7, iou=1)
             found = Candidates.joined([found[~replaced], extra])
-    return replace(main, candidates=found)
+            zooms = np.concatenate([zooms[~replaced], np.full(len(extra), zoom)])
+    return found, zooms
 
 
 def _despeckled(grey: Array) -> Array:

@@ -43,6 +43,11 @@ class Candidates:
     def sizes(self) -> Array:
         return (self.boxes[:, 2:] - self.boxes[:, :2]).max(1)
 
+    @property
+    def strengths(self) -> Array:
+        """How sure it is of both the box and its character."""
+        return self.scores * self.chances[:, 0]
+
 
 @dataclass(frozen=True, eq=False)
 class BoxTrace:
@@ -56,18 +61,31 @@ def select(candidates: Candidates, settings: HandwritingSettings) -> BoxTrace:
     strong = candidates.scores >= settings.min_box_score
     weak, passed = candidates[~strong], candidates[strong]
     # A box whose character is clear goes before one that cuts it, or takes in a neighbour's stroke.
-    passed = passed[np.argsort(-passed.scores * passed.chances[:, 0], kind="stable")]
+    passed = passed[np.argsort(-passed.strengths, kind="stable")]
     one, other, iou, inside = box_overlaps(passed.boxes, passed.boxes)
     clash = (iou > settings.max_overlap) | (settings.drop_nested & (inside > NESTED))
     removes = settings.suppress & clash & (one < other)
-    starts = np.searchsorted(one[removes], np.arange(1, len(passed)))
-    alive = np.ones(len(passed), bool)
-    for index, weaker in enumerate(np.split(other[removes], starts)[: len(passed)]):
-        if alive[index]:
-            alive[weaker] = False
+    alive = _removers(one[removes], other[removes], len(passed)) == np.arange(len(passed))
     voting = alive[one] & ((one == other) | (~alive[other] & (iou > VOTERS)))
     named = _vote(passed, one[voting], other[voting]) if settings.vote else passed
     return BoxTrace(weak, passed[~alive], named[alive])
+
+
+def stand_ins(candidates: Candidates, alike: float) -> Array:
+    """For each candidate, the index of a stronger one with an IoU above `alike`, or its own."""
+    order = np.argsort(-candidates.strengths, kind="stable")
+    one, other, iou, _ = box_overlaps(candidates.boxes[order], candidates.boxes[order])
+    near = (iou > alike) & (one < other)
+    return order[_removers(one[near], other[near], len(order))][np.argsort(order)]
+
+
+def _removers(stronger: Array, weaker: Array, count: int) -> Array:
+    """Greedy suppression over sorted pairs: a box that removes each, or itself if it stays."""
+    removers, starts = np.arange(count), np.searchsorted(stronger, np.arange(1, count))
+    for index, removed in enumerate(np.split(weaker, starts)[:count]):
+        if removers[index] == index:
+            removers[removed] = index
+    return removers
 
 
 def _vote(candidates: Candidates, boxes: Array, voters: Array) -> Candidates:

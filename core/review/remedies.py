@@ -42,6 +42,7 @@ TRIALS: dict[str, dict[str, tuple[Any, ...]]] = {
         "min_box_score": (0.1, 0.05, 0.25, 0.4, 0.6),
         "max_overlap": (0.4, 0.6, 0.2),
         "suppress": (True,),
+        "look_closer": (True, False),
         **dict.fromkeys(("drop_nested", "vote", "drop_strays", "prefer_words"), (True, False)),
     },
 }

@@ -10,6 +10,7 @@ from ..evaluation.misreadings import misreading
 from ..evaluation.outcomes import Outcome, outcomes
 from ..pipeline import Analysis, Lafita
 from ..results import Result
+from ..runtime.cards import HANDWRITING_MODELS
 from ..runtime.readers import MODEL_OF
 from ..settings import DEFAULTS, Settings
 from ..settings_file import format_settings, parse_settings
@@ -76,9 +77,9 @@ def _relevant(collection: Collection, settings: Settings) -> Settings:
 
 
 def _models(collection: Collection, lafita: Lafita, settings: Settings) -> str:
-    if collection.task == "handwriting":
-        return lafita.library.card("handwriting").sha256
-    return " ".join(lafita.library.card(m).sha256 for m in ("detector", MODEL_OF[settings.reader]))
+    scene = collection.task == "photo"
+    used = ("detector", MODEL_OF[settings.reader]) if scene else HANDWRITING_MODELS
+    return " ".join(lafita.library.card(model).sha256 for model in used)
 
 
 def unread(store: Store, run: Run) -> list[int]:

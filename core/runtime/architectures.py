@@ -18,6 +18,7 @@ PATCH = 16
 YOLO_STRIDES = (8, 16, 32)
 CHARACTER_SIZE = 38
 """The longer side, in pixels, to which handwritten characters are scaled to be read."""
+CLOSE_UP_SIDE = 48
 
 
 class Traced(NamedTuple):
@@ -180,12 +181,28 @@ class HandwritingArchitecture(Architecture):
         return Traced(outputs, (1, 96, 160), (1, -1, -1))
 
 
+@dataclass(frozen=True)
+class CloseUpArchitecture(Architecture):
+    characters: str = HANDWRITTEN_CHARACTERS
+    widths: tuple[int, ...] = (32, 64, 128, 256)
+    """Channels at strides 2 to 16."""
+    depths: tuple[int, ...] = (1, 2, 1)
+    """Residual blocks at strides 4 to 16."""
+    hidden: int = 384
+
+    @property
+    def traced(self) -> Traced:
+        side = CLOSE_UP_SIDE
+        return Traced(("chances",), (2, side, side), (-1, side, side))
+
+
 ARCHITECTURES: dict[ModelName, type[Architecture]] = {
     "detector": DetectorArchitecture,
     "reader": ReaderArchitecture,
     "patch-reader": PatchArchitecture,
     "pan-heads": HeadsArchitecture,
     "handwriting": HandwritingArchitecture,
+    "close-up": CloseUpArchitecture,
 }
 
 

@@ -11,8 +11,11 @@ from typing import Any, Literal, TypeAlias, get_args
 
 from ..errors import LafitaError
 
-ModelName: TypeAlias = Literal["detector", "reader", "patch-reader", "pan-heads", "handwriting"]
+ModelName: TypeAlias = Literal[
+    "detector", "reader", "patch-reader", "pan-heads", "handwriting", "close-up"
+]
 MODELS: tuple[ModelName, ...] = get_args(ModelName)
+HANDWRITING_MODELS: tuple[ModelName, ...] = ("handwriting", "close-up")
 
 FORMAT = 1
 SHIPPED_WEIGHTS = Path(__file__).resolve().parents[2] / "weights"

@@ -10,6 +10,7 @@ import torch
 
 from ..arrays import Array
 from ..errors import LafitaError
+from ..networks.close_up import CloseUpNetwork
 from ..networks.detector import DetectorNetwork
 from ..networks.network import Network
 from ..networks.pan_heads import HeadsNetwork
@@ -27,6 +28,7 @@ NETWORKS: dict[ModelName, Callable[[Any], Network]] = {
     "patch-reader": PatchNetwork,
     "pan-heads": HeadsNetwork,
     "handwriting": YoloNetwork,
+    "close-up": CloseUpNetwork,
 }
 
 

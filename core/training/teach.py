@@ -1,4 +1,4 @@
-"""Fine-tunes a model on a collection's labels and corrections, into a new folder of weights."""
+"""Fine-tunes models on a collection's labels and corrections, into a new folder of weights."""
 
 import shutil
 import tempfile
@@ -12,7 +12,6 @@ from ..formats.labels import LabelledPhoto
 from ..runtime.cards import (
     MODELS,
     SHIPPED_WEIGHTS,
-    Card,
     DataCredit,
     ModelName,
     card_path,
@@ -25,32 +24,39 @@ from .loop import Run, train
 from .recipe import Recipe, Source
 from .tasks import TASKS
 
-LEARNING_RATES: dict[ModelName, float] = {"reader": 2e-4, "detector": 1e-4, "handwriting": 1e-4}
+LEARNING_RATES: dict[ModelName, float] = {
+    "reader": 2e-4,
+    "detector": 1e-4,
+    "handwriting": 1e-4,
+    "close-up": 1e-4,
+}
 PULL = 0.04
 
 
 def teach(
-    model: ModelName,
+    models: Sequence[ModelName],
     photos: Iterable[LabelledPhoto],
     title: str,
     base: Path,
     run: Run,
     keep: Sequence[Source],
     report: Callable[[str], None],
-) -> Card:
-    """`keep` are other folders to go on training on, so that less is forgotten."""
+) -> None:
+    """The models share the run's time. `keep` are other folders to go on training on, so that less
+    is forgotten."""
     if not (photos := [photo for photo in photos if any(not x.ignored for x in photo.labels)]):
         raise LafitaError(f"{title} has no labels or checked regions to learn from yet")
-    start = Library(base, "cpu", False).folder_of(model)
+    library, run = Library(base, "cpu", False), replace(run, minutes=run.minutes / len(models))
     claim(run.out)
     with tempfile.TemporaryDirectory(prefix="lafita-") as scratch:
         write_folder(folder := Path(scratch, "photos"), photos, "icdar")
         own = Source(folder, DataCredit(f"The collection {title}", "Its owner", "Its owner's"))
-        recipe = Recipe((own, *keep), learning_rate=LEARNING_RATES[model])
-        card = train(TASKS[model], recipe, replace(run, start_from=start, pull=PULL), report)
-    state_path(run.out, model).unlink()
+        for model in models:
+            recipe = Recipe((own, *keep), learning_rate=LEARNING_RATES[model])
+            plan = replace(run, start_from=library.folder_of(model), pull=PULL)
+            train(TASKS[model], recipe, plan, report)
+            state_path(run.out, model).unlink()
     for other in MODELS:  # The new folder stands in for the old one whole.
-        if other != model and holds(base, other) and base.resolve() != SHIPPED_WEIGHTS:
+        if other not in models and holds(base, other) and base.resolve() != SHIPPED_WEIGHTS:
             for path in (weights_path, card_path):
                 shutil.copy(path(base, other), run.out)
-    return card

@@ -153,7 +153,7 @@ def _zipped(photos: list[LabelledPhoto], form: str, stem: str) -> bytes:
 def _show_teaching(session: Session) -> None:
     st.subheader("Teach")
     st.caption(
-        "This command fine-tunes a model on the labels and corrections here. The new models then "
+        "This command fine-tunes on the labels and corrections here. The new models then "
         "appear in the sidebar, and **Compare** shows what they fixed and broke."
     )
     st.code(f"lafita teach {shlex.quote(session.collection.name)}", "sh")

@@ -18,6 +18,7 @@ from .paper import on_paper, rule
 from .pen import FINE, random_pen, shape
 from .prose import Prose
 from .symbols import PLACES, Place, draw_symbol, scan_name
+from .variation import crossed
 
 SMALLEST_BOX = 9
 """Pixels. A thinner box could fall between the finest level's cells."""
@@ -131,7 +132,10 @@ class Scribe:
         name = scan_name(character)
         real = next((g[name] for g, _ in (self._sets[first], *self._sets) if name in g), None)
         if real and (is_chinese(character) or rng.random() < 0.25):
-            return pick(real, rng)
+            one, other = pick(real, rng), pick(real, rng)
+            if isinstance(one, Strokes) and isinstance(other, Strokes) and rng.random() < 0.6:
+                return crossed(one, other, rng)
+            return one
         return draw_symbol(character, rng) or (pick(real, rng) if real else None)
 
     def _rule(self, ink: Array, middles: Array, hand: "_Hand", rng: Generator) -> None:
@@ -143,9 +147,9 @@ class Scribe:
             unders = spans[:, 1] if kind < 0.4 else spans.ravel()
             posts = np.arange(0, width, FINE * hand.square)
             rule(ink, unders, posts, hand.slope, rng, spans.tolist())
-        elif kind < 0.25:
+        elif kind < 0.3:
             rule(ink, FINE * (middles + hand.unit * rng.uniform(0.3, 0.6)), [], hand.slope, rng)
-        elif kind < 0.29:  # Graph paper, which the writing ignores.
+        elif kind < 0.34:  # Graph paper, which the writing ignores.
             side = FINE * hand.unit * rng.uniform(0.4, 1.3)
             faint = np.zeros_like(ink)
             rule(faint, np.arange(3, height, side), np.arange(3, width, side), hand.slope, rng)

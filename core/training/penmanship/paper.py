@@ -24,12 +24,15 @@ def rule(
     height, width = ink.shape
     dark, thickness = int(rng.uniform(30, 255)), int(rng.integers(1, 4))
     lines = [[(0, y), (width, y + slope * width)] for y in unders]
-    ends = spans or [(-height, 2 * height)]
+    across, ends = len(lines), spans or [(-height, 2 * height)]
     lines += [[(x, y + slope * x) for y in span] for x in posts for span in ends]
     rules = np.zeros_like(ink)
     cv2.polylines(rules, list(np.array(lines, np.int32)), False, dark, thickness)
     if rng.random() < 0.15:
         rules[:, np.arange(width) % 16 < 7] = 0
+    if len(lines) == across and rng.random() < 0.6:  # Where a rule ends, it looks like 一.
+        left, right = (width * rng.uniform(0, 0.35, 2)).astype(int)
+        rules[:, :left] = rules[:, width - right :] = 0
     np.maximum(ink, rules, out=ink)
 
 
@@ -70,7 +73,7 @@ def _binarised(cover: Array, rng: Generator) -> Array:
     zoom = 1 if rng.random() < 0.4 else 1.6
     fine = cv2.resize(cover, None, fx=zoom, fy=zoom)
     darkest = cv2.dilate(fine, np.ones((9, 9), np.uint8))
-    black = fine > np.maximum(darkest * rng.uniform(0.33, 0.55), 0.08)
+    black = fine > np.maximum(darkest * rng.uniform(0.22, 0.55), 0.08)
     grey = cv2.resize(np.where(black, np.uint8(0), np.uint8(255)), cover.shape[::-1])
     return _speckled(grey, rng, chance=0.1)
 

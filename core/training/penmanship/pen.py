@@ -9,7 +9,8 @@ from numpy.random import Generator
 
 from ...arrays import Array
 from ..augment import log_uniform
-from .glyphs import Glyph, Scan
+from .glyphs import Glyph, Scan, Strokes
+from .variation import bent
 
 FINE = 2
 """Ink is drawn this many times larger, and then reduced."""
@@ -59,10 +60,9 @@ class Mark:
 
 
 def shape(glyph: Glyph, size: float, matrix: Array, spread: float, rng: Generator) -> Mark:
-    """`glyph` bent a little, put through the 2×2 `matrix`, with a longer side of `size`. Its
-    strokes then stand wider apart by the share `spread`, which opens the gaps between radicals."""
-    wobble = rng.standard_normal(12)
-    matrix = matrix + 0.055 * wobble[:4].reshape(2, 2)
+    """`glyph` bent a little, put through the 2×2 `matrix`, with a longer side of `size`. With
+    `spread`, it is wider."""
+    matrix = matrix + 0.075 * rng.standard_normal((2, 2))
     if isinstance(glyph, Scan):
         height, width = glyph.ink.shape
         corners = np.array([(0, 0), (width, 0), (width, height), (0, height)]) @ matrix.T
@@ -71,18 +71,9 @@ def shape(glyph: Glyph, size: float, matrix: Array, spread: float, rng: Generato
         drawn = cv2.warpAffine(glyph.ink, affine, (int(FINE * size) + 1,) * 2)
         x, y, width, height = cv2.boundingRect((drawn > 50).astype(np.uint8))
         return Mark(Scan(drawn[y : y + height, x : x + width]), np.array([width, height]) / FINE)
-    points = glyph.points / (glyph.points.max() + 1e-6)
-    strokes = np.concatenate([[0], (~glyph.joined).cumsum()])
-    points += 0.011 * rng.standard_normal((strokes[-1] + 1, 2))[strokes]
-    waves = np.sin(points @ (3.5 * wobble[4:8].reshape(2, 2)) + 3 * wobble[8:10])
-    points = (points + 0.028 * waves) @ matrix.T
+    points, joined = bent(glyph, spread, rng)
+    points = points @ matrix.T
     points -= points.min(0)
     extent = points.max(0)
-    scale = size / max(extent[0], extent[1], 1e-3)
-    if spread:
-        points[:, 0] += (
-            spread * (np.bincount(strokes, points[:, 0]) / np.bincount(strokes))[strokes]
-        )
-        points -= points.min(0)
-        extent = points.max(0)
-    return Mark(glyph._replace(points=points * scale), extent * scale)
+    scale = size / max(extent[0] / (1 + 0.6 * spread), extent[1], 1e-3)
+    return Mark(Strokes(points * scale, joined), extent * scale)
