@@ -102,7 +102,7 @@ class PanSettings(OutlineSettings):
 
 @dataclass(frozen=True, kw_only=True)
 class HandwritingSettings(_Checked):
-    min_box_score: float = _between(0.05, 0.95, 0.1)
+    min_box_score: float = _between(0.05, 0.95, 0.15)
     suppress: bool = True
     """Non-maximum suppression: a box removes the weaker ones that overlap it."""
     max_overlap: float = _between(0.05, 0.95, 0.4)

@@ -39,7 +39,7 @@ TRIALS: dict[str, dict[str, tuple[Any, ...]]] = {
         **_OUTLINES,
     },
     "handwriting": {
-        "min_box_score": (0.1, 0.05, 0.25, 0.4, 0.6),
+        "min_box_score": (0.15, 0.05, 0.25, 0.4, 0.6),
         "max_overlap": (0.4, 0.6, 0.2),
         "suppress": (True,),
         "look_closer": (True, False),
