@@ -186,6 +186,13 @@ def test_a_version_1_database_opens_whole(tmp_path):
     assert runs.runs_of(store, collection)[0].settings == Settings("boundary")
 
 
+def test_a_change_to_handwritings_defaults_does_not_outdate_a_run_on_signs(store, lafita):
+    run = read_in(store, lafita, ROAD_SIGN)
+    with store.writing():
+        store.rows("UPDATE runs SET settings = ?", '{"handwriting": {"min_box_score": 0.1}}')
+    assert runs.find_run(store, run.collection, lafita, Settings()) == run
+
+
 def test_the_command_line_goes_on_past_bad_files_and_deletes_everything(store, tmp_path, capsys):
     (folder := tmp_path / "in").mkdir()
     lettered("Exit").save(folder / "a.png")

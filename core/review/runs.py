@@ -41,7 +41,7 @@ def runs_of(store: Store, collection: Collection) -> list[Run]:
             collection,
             Path(r["weights"]),
             r["models"],
-            parse_settings(r["settings"].encode()),
+            _relevant(collection, parse_settings(r["settings"].encode())),
         )
         for r in rows
     ]
