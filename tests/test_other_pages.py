@@ -28,7 +28,7 @@ def test_the_models_page(page, font_folder):
     page.get_by_role("link", name="Models").click()
     expect(page.get_by_text("non-commercial research only")).to_be_visible()
     page.get_by_text("BGE-YOLO", exact=True).click()
-    expect(page.get_by_text("CASIA-OLHWDB1.1")).to_be_visible()
+    expect(page.get_by_role("cell", name="CASIA-OLHWDB1.1")).to_be_visible()
     page.get_by_role("button", name="Time each model").click()
     expect(page.get_by_text(re.compile(r"\d ms a"))).to_have_count(6)
     page.get_by_role("tab", name="Scores").click()
