@@ -56,3 +56,18 @@ class Batches(IterableDataset[dict[str, Array]]):
         )
         for batch in loader:
             yield {key: value.to(device, non_blocking=True) for key, value in batch.items()}
+
+
+class PooledBatches(Batches):
+    """Makes several batches at once, so that samples can be sorted or shuffled among them."""
+
+    def __init__(self, sources: Sequence[Source], size: int) -> None:
+        super().__init__(sources, size)
+        self._ready: list[dict[str, Array]] = []
+
+    @abstractmethod
+    def make_pool(self, rng: Generator) -> list[dict[str, Array]]: ...
+
+    def make(self, rng: Generator) -> dict[str, Array]:
+        self._ready = self._ready or self.make_pool(rng)
+        return self._ready.pop()

@@ -13,7 +13,7 @@ from ..handwriting.close_ups import cut_close_ups
 from ..networks.close_up import CloseUpNetwork
 from ..runtime.architectures import CloseUpArchitecture
 from ..runtime.devices import autocast
-from .batches import Batches
+from .batches import PooledBatches
 from .handwriting_data import PageMaker
 from .handwriting_task import HandwritingTask
 from .photos import PhotoCache
@@ -27,25 +27,22 @@ NARROW_PAIRS, OTHER_FALSE = 0.5, 0.025
 """The shares of possible wrong boxes that are shown. A pair that could pass for one is hardest."""
 
 
-class CloseUpBatches(Batches):
+class CloseUpBatches(PooledBatches):
     def __init__(
         self, sources: Sequence[Source], size: int, characters: str, cache: PhotoCache
     ) -> None:
         super().__init__(sources, size)
         self.pages = PageMaker(sources, characters, CHARACTER, cache)
-        self._ready: list[dict[str, Array]] = []
 
-    def make(self, rng: Generator) -> dict[str, Array]:
+    def make_pool(self, rng: Generator) -> list[dict[str, Array]]:
         """A page has one pen and one paper, so many are shuffled together."""
-        if not self._ready:
-            parts, count = [], 0
-            while count < MIXED_BATCHES * self.size:
-                parts.append(self._cut(self.pick_sources(rng, 1)[0], rng))
-                count += len(parts[-1][0])
-            pixels, classes = map(np.concatenate, zip(*parts, strict=True))
-            order = rng.permutation(count)[: MIXED_BATCHES * self.size].reshape(MIXED_BATCHES, -1)
-            self._ready = [{"pixels": pixels[rows], "classes": classes[rows]} for rows in order]
-        return self._ready.pop()
+        parts, count = [], 0
+        while count < MIXED_BATCHES * self.size:
+            parts.append(self._cut(self.pick_sources(rng, 1)[0], rng))
+            count += len(parts[-1][0])
+        pixels, classes = map(np.concatenate, zip(*parts, strict=True))
+        order = rng.permutation(count)[: MIXED_BATCHES * self.size].reshape(MIXED_BATCHES, -1)
+        return [{"pixels": pixels[rows], "classes": classes[rows]} for rows in order]
 
     def _cut(self, source: int, rng: Generator) -> tuple[Array, Array]:
         grey, boxes, text = self.pages.page(source, PAGE, rng)
@@ -71,7 +68,7 @@ def _false_boxes(boxes: Array, rng: Generator) -> Array:
     usual, spans = np.median(sizes.max(1)), (joined[:, 2:] - joined[:, :2]).max(1)
     large = sizes.max(1) > 0.6 * usual
     near = (spans < 1.75 * usual) & large[:-1] & large[1:]
-    parts = boxes[large & (sizes[:, 0] > 0.7 * usual)].copy()
+    parts = boxes[large & (sizes[:, 0] > 0.7 * usual)]
     widths, side = parts[:, 2] - parts[:, 0], 2 * int(rng.integers(2))
     parts[:, side] += (1 - side) * widths * rng.uniform(0.35, 0.65, len(parts))
     chances = near * np.where(spans < 1.35 * usual, NARROW_PAIRS, OTHER_FALSE)

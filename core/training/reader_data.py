@@ -21,7 +21,7 @@ from ..text.charset import Charset, normalise
 from ..text.lines import close_pairs
 from ..text.order import to_logical, to_visual
 from .augment import log_uniform, pick, recolour, shake, soften
-from .batches import Batches
+from .batches import PooledBatches
 from .photos import PhotoCache
 from .recipe import Source
 
@@ -39,7 +39,7 @@ class _Word:
     """Where the word is in a photo; None if the file is the crop."""
 
 
-class ReaderBatches(Batches):
+class ReaderBatches(PooledBatches):
     def __init__(
         self,
         sources: Sequence[Source],
@@ -58,20 +58,17 @@ class ReaderBatches(Batches):
             if not words:
                 raise LafitaError(f"{source.folder} has no text in the reader's character set")
             self.words.append(words)
-        self._ready: list[dict[str, Array]] = []
 
     def _suits(self, text: str, longest: int) -> bool:
         return len(text) <= longest and self.charset.covers(text)
 
-    def make(self, rng: Generator) -> dict[str, Array]:
-        if not self._ready:
-            drawn = [self._draw(s, rng) for _ in range(POOL) for s in self.pick_sources(rng)]
-            drawn.sort(key=lambda sample: sample[0].shape[1] * log_uniform(rng, 0.88, 1.14))
-            self._ready = [
-                self._collate(drawn[start : start + self.size])
-                for start in rng.permutation(POOL) * self.size
-            ]
-        return self._ready.pop()
+    def make_pool(self, rng: Generator) -> list[dict[str, Array]]:
+        drawn = [self._draw(s, rng) for _ in range(POOL) for s in self.pick_sources(rng)]
+        drawn.sort(key=lambda sample: sample[0].shape[1] * log_uniform(rng, 0.88, 1.14))
+        return [
+            self._collate(drawn[start : start + self.size])
+            for start in rng.permutation(POOL) * self.size
+        ]
 
     def _draw(self, source: int, rng: Generator) -> tuple[Pixels, str, bool]:
         word = self.words[source][rng.integers(len(self.words[source]))]
