@@ -15,7 +15,7 @@ from core.evaluation.scores import PhotoTally, predictions
 from core.formats.labels import Label
 from core.geometry import box
 from core.training.penmanship.glyphs import Glyph, Strokes, read_writer
-from core.training.penmanship.pen import FINE, Mark, Pen
+from core.training.penmanship.pen import FINE, Mark, Pen, Trail
 
 COLUMNS, ROWS, SIZE = 20, 12, 48
 
@@ -26,8 +26,9 @@ def page(glyphs: Sequence[tuple[str, Glyph]]) -> tuple[np.ndarray, list[Label]]:
         assert isinstance(glyph, Strokes)
         points = glyph.points * (SIZE / 95)
         corner = (58 * (place % COLUMNS) + 29, 76 * (place // COLUMNS) + 38) - points.max(0) / 2
-        mark = Mark(glyph._replace(points=points), points.max(0))
-        mark.draw(ink, corner, Pen(0.045, 0.85, 1), SIZE, np.random.default_rng(0))
+        pieces = np.stack([points[:-1], points[1:]], axis=1)[glyph.joined]
+        mark = Mark(Trail(pieces, np.ones(len(pieces))), points.max(0))
+        mark.draw(ink, corner, Pen(0.045, 0.85, 1), SIZE)
         labels.append(Label(box(*np.maximum(points.max(0), 9) + 2) + corner - 1, character))
     return 255 - cv2.resize(
         ink, None, fx=1 / FINE, fy=1 / FINE, interpolation=cv2.INTER_AREA

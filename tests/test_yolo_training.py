@@ -13,7 +13,9 @@ from core.text.charset import COMMON_CHINESE, HANDWRITTEN_CHARACTERS
 from core.text.scripts import is_chinese
 from core.training.handwriting_task import HandwritingTask
 from core.training.penmanship import pages
-from core.training.penmanship.glyphs import read_glyphs
+from core.training.penmanship.glyphs import Strokes, read_glyphs
+from core.training.penmanship.pen import shape
+from core.training.penmanship.pressure import pressed
 from core.training.photos import PhotoCache
 from core.training.recipe import make_source
 from core.training.yolo_losses import TOP_CELLS, assign, ciou
@@ -51,6 +53,23 @@ def test_each_box_gets_its_best_cells_and_no_cell_has_two():
     assert all(5 <= count <= TOP_CELLS for count in box.bincount().tolist())
     assert set(box.tolist()) == {0, 1}
     assert centres[cell[weight > 0.999]].tolist() in ([[20, 20], [44, 20]], [[44, 20], [20, 20]])
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_pen_presses_harder_on_the_way_down_and_not_between_strokes(seed):
+    down_then_up = np.array([(0, 0), (0, 1), (1, 1), (1, 0)], float)
+    glyph = Strokes(down_then_up, np.array([True, False, True]))
+    pieces, pressure = pressed(glyph, np.random.default_rng(seed))
+    left, right = ((pieces[:, :, 0] == x).all(1) for x in (0, 1))
+    assert (left | right).all()
+    assert pressure[left].sum() > pressure[right].sum()
+
+
+def test_a_tap_of_the_pen_is_a_dot(tmp_path):
+    arrays = {"stroke_counts": [1], "point_counts": [1], "points": np.uint8([(3, 4)])}
+    np.savez(tmp_path / "1.npz", characters=["."], **arrays)
+    [tap] = read_glyphs(tmp_path)["."]
+    assert len(shape(tap, 8, np.eye(2), 0, np.random.default_rng(0)).glyph.pieces)
 
 
 def test_a_composed_pages_boxes_hold_its_ink(strokes, monkeypatch):

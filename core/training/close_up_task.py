@@ -49,7 +49,7 @@ class CloseUpBatches(PooledBatches):
         if text:
             sizes = boxes[:, 2:] - boxes[:, :2]
             unit, false = float(np.quantile(sizes.max(1), 0.6)), _false_boxes(boxes, rng)
-            boxes = boxes + 0.035 * rng.standard_normal(boxes.shape) * np.tile(sizes, 2)
+            boxes = boxes + 0.025 * rng.standard_normal(boxes.shape) * np.tile(sizes, 2)
         else:
             unit, middles = CHARACTER, np.multiply(PAGE, rng.uniform(0.2, 0.8, (8, 2)))
             halves = CHARACTER * rng.uniform(0.2, 0.6, middles.shape)

@@ -50,7 +50,10 @@ def read_writer(path: Path) -> Iterator[tuple[str, Glyph]]:
 
 
 def _strokes(file: np.lib.npyio.NpzFile) -> Iterator[Glyph]:
-    points, ends = file["points"], file["point_counts"].cumsum(dtype=int)
+    counts = file["point_counts"].astype(int)
+    # A tap of the pen is a stroke of no length.
+    points = file["points"].repeat(np.repeat(1 + (counts == 1), counts), axis=0)
+    ends = (counts + (counts == 1)).cumsum()
     joined = np.ones(len(points), bool)
     joined[ends - 1] = False
     stops = ends[file["stroke_counts"].cumsum(dtype=int) - 1].tolist()

@@ -121,7 +121,7 @@ class Scribe:
             if corner.min() < -2 or (FINE * (corner + mark.size_wh - 2) > ink.shape[::-1]).any():
                 continue
             pen = random_pen(rng) if hand.mixed else hand.pen
-            mark.draw(ink, corner, pen, unit, rng)
+            mark.draw(ink, corner, pen, unit)
             rim = isinstance(glyph, Strokes) * (pen.width * unit + 0.5)
             half = np.maximum(mark.size_wh + rim, SMALLEST_BOX) / 2
             centre = corner + mark.size_wh / 2
@@ -174,7 +174,7 @@ class _Hand:
         narrow = log_uniform(rng, *((0.72, 1) if self.cramped else (0.85, 1.22)))
         self.matrix = np.array([[narrow, rng.normal(0, 0.07) - turn], [turn, 1]])
         self.pen, self.mixed = random_pen(rng), rng.random() < (0.75 if self.cramped else 0.3)
-        self.unevenness = rng.uniform(0.04, 0.17)
+        self.unevenness = rng.uniform(0.04, 0.2)
         self.gap = rng.uniform(-0.03, 0.2) if rng.random() < 0.88 else rng.uniform(0.2, 0.8)
         self.gap = rng.uniform(0.01, 0.15) if self.cramped else self.gap
         self.spread = rng.uniform(0, 0.45) * (not self.cramped and rng.random() < 0.3)

@@ -39,14 +39,14 @@ def rule(
 def on_paper(ink: Array, clutter: Callable[[], Array] | None, rng: Generator) -> Array:
     """`ink`, uint8 with 0 for none, as a camera or a scanner would give it."""
     size = (ink.shape[1], ink.shape[0])
-    cover = cv2.GaussianBlur(ink, (0, 0), rng.uniform(0.3, 0.6)).astype(np.float32) / 255
+    cover = cv2.GaussianBlur(ink, (0, 0), rng.uniform(0.25, 0.55)).astype(np.float32) / 255
     if rng.random() < 0.6:  # Pencil's grain, and ink that runs thin.
         grain = cv2.resize(rng.random((size[1] // 3, size[0] // 3), np.float32), size)
         cover *= 1 - rng.uniform(0.1, 0.6) * grain
     if rng.random() < 0.22:
         return _binarised(cover, rng)
     paper = np.full(ink.shape, rng.uniform(170, 255), np.float32)
-    if clutter and rng.random() < 0.16:
+    if clutter and rng.random() < 0.1:
         paper += rng.uniform(0.1, 0.5) * (clutter() - paper)
     if rng.random() < 0.08:  # Writing that shows through from the back, or was wiped off.
         paper *= 1 - rng.uniform(0.05, 0.2) * cv2.blur(cover[::-1, ::-1], (4, 4))
@@ -59,13 +59,13 @@ def on_paper(ink: Array, clutter: Callable[[], Array] | None, rng: Generator) ->
     if rng.random() < 0.15:  # Low light.
         grey *= rng.uniform(0.2, 0.6)
     lens = rng.random()
-    if lens < 0.28:
-        grey = cv2.GaussianBlur(grey, (0, 0), rng.uniform(0.5, 1.1))
-    elif lens < 0.32:
+    if lens < 0.24:
+        grey = cv2.GaussianBlur(grey, (0, 0), rng.uniform(0.5, 1))
+    elif lens < 0.27:
         grey = shake(grey, 1, rng)
     if rng.random() < 0.4:
         grey += (rng.random(ink.shape, np.float32) - 0.5) * (rng.uniform(0.02, 0.14) * grey.mean())
-    return _speckled(grey.clip(0, 255).astype(np.uint8), rng, chance=0.14)
+    return _speckled(grey.clip(0, 255).astype(np.uint8), rng, chance=0.1)
 
 
 def _binarised(cover: Array, rng: Generator) -> Array:
@@ -80,7 +80,7 @@ def _binarised(cover: Array, rng: Generator) -> Array:
 
 def _speckled(grey: Array, rng: Generator, chance: float) -> Array:
     if rng.random() < chance:
-        spots = rng.integers(grey.size, size=int(grey.size * log_uniform(rng, 0.004, 0.12)))
+        spots = rng.integers(grey.size, size=int(grey.size * log_uniform(rng, 0.004, 0.05)))
         flat = grey.reshape(-1)
         toward = 255 * (rng.random(len(spots)) < 0.4) - flat[spots].astype(int)
         flat[spots] = flat[spots] + toward * rng.uniform(0.2, 1, len(spots)) ** rng.uniform(0, 2)

@@ -38,7 +38,7 @@ def bent(glyph: Strokes, spread: float, rng: Generator) -> Strokes:
     strokes stand wider apart by the share `spread`, which opens the gaps between radicals."""
     points = glyph.points / (glyph.points.max() + 1e-6)
     stroke = np.concatenate([[0], (~glyph.joined).cumsum()])
-    counts, force = np.bincount(stroke), rng.uniform(0.4, 1.5)
+    counts, force = np.bincount(stroke), rng.uniform(0.15, 1.3)
     sums = np.add.reduceat(points, counts.cumsum() - counts)
     middles = (sums / counts[:, None])[stroke]
     own, noise = force * rng.standard_normal((len(counts), 6))[stroke], rng.standard_normal(16)
@@ -50,24 +50,7 @@ def bent(glyph: Strokes, spread: float, rng: Generator) -> Strokes:
     for reach, depth, wave in ((2.5, 0.04, noise[4:10]), (6, 0.016, noise[10:])):
         points += depth * force * np.sin(points @ (reach * wave[:4].reshape(2, 2)) + 3 * wave[4:])
     points[:, 0] += spread * middles[:, 0]
-    hand = rng.random()
-    if hand < 0.1:  # A quick hand drags the pen from one stroke to the next.
+    if rng.random() < 0.05:  # A quick hand drags the pen from one stroke to the next.
         near = np.abs(points[1:] - points[:-1]).max(1) < 0.35
         return Strokes(points, glyph.joined | (near & (rng.random(len(near)) < 0.45)))
-    return _lightly(points, glyph.joined, rng) if hand > 0.45 else Strokes(points, glyph.joined)
-
-
-def _lightly(points: Array, joined: Array, rng: Generator) -> Strokes:
-    """A pen that flicks up or to the left leaves little ink, though a tablet records it. Such a
-    move is shortened at the end of a stroke, and mostly left out within one."""
-    steps = points[1:] - points[:-1]
-    across, down = steps.T
-    back = joined & (down < -0.4 * across) & (across < -0.6 * down)
-    before, after = np.append(False, joined[:-1]), np.append(joined[1:], False)
-    last = back & before & ~after
-    hook = back & before & np.append(last[1:], False)
-    kept = rng.uniform(0.1, 0.7)
-    for at in map(np.flatnonzero, (hook, last)):
-        points[at + 1] = points[at] + kept * steps[at]
-    unseen = back & before & after & ~hook & (np.hypot(across, down) > 0.12)
-    return Strokes(points, joined & ~(unseen & (rng.random(len(joined)) < 0.7)))
+    return Strokes(points, glyph.joined)
