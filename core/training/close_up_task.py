@@ -13,6 +13,7 @@ from ..handwriting.close_ups import cut_close_ups
 from ..networks.close_up import CloseUpNetwork
 from ..runtime.architectures import CloseUpArchitecture
 from ..runtime.devices import autocast
+from .balance import Balance
 from .batches import PooledBatches
 from .handwriting_data import PageMaker
 from .handwriting_task import HandwritingTask
@@ -87,6 +88,7 @@ class CloseUpTask(Task):
         self.architecture = CloseUpArchitecture(**architecture)
         self.network = CloseUpNetwork(self.architecture)
         self.batch_sizes = {"cpu": 448, "cuda": 2048}
+        self._balanced = Balance(self.architecture.characters)
 
     def batches(self, sources: Sequence[Source], size: int, cache: PhotoCache) -> CloseUpBatches:
         return CloseUpBatches(sources, size, self.architecture.characters, cache)
@@ -94,4 +96,5 @@ class CloseUpTask(Task):
     def losses(self, batch: dict[str, Tensor]) -> dict[str, Tensor]:
         with autocast(batch["pixels"].device):
             logits = self.network(batch["pixels"])
-        return {"class": F.cross_entropy(logits.float(), batch["classes"], label_smoothing=0.1)}
+        logits = self._balanced(logits, batch["classes"])
+        return {"class": F.cross_entropy(logits, batch["classes"], label_smoothing=0.1)}

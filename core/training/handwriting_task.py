@@ -13,6 +13,7 @@ from ..networks.yolo import YoloNetwork
 from ..pipeline import Lafita
 from ..runtime.architectures import HandwritingArchitecture
 from ..runtime.devices import autocast
+from .balance import Balance
 from .handwriting_data import HandwritingBatches
 from .photos import PhotoCache
 from .recipe import Source
@@ -34,6 +35,7 @@ class HandwritingTask(Task):
         self.architecture = HandwritingArchitecture(**architecture)
         self.network = YoloNetwork(self.architecture)
         self.batch_sizes = {"cpu": 12, "cuda": 96}
+        self._balanced = Balance(self.architecture.characters)
 
     def batches(
         self, sources: Sequence[Source], size: int, cache: PhotoCache
@@ -59,7 +61,8 @@ class HandwritingTask(Task):
             logits = namer(cells.levels, torch.cat([images, more]), torch.cat([true, false]))
         wanted = torch.cat([classes[images, numbers], torch.full_like(more, logits.shape[1] - 1)])
         losses["score"] = SCORE_WEIGHT * losses["score"]
-        return losses | {"class": CLASS_WEIGHT * F.cross_entropy(logits.float(), wanted)}
+        logits = self._balanced(logits, wanted)
+        return losses | {"class": CLASS_WEIGHT * F.cross_entropy(logits, wanted)}
 
     def validate(self, weights: Path, folder: Path, device: str) -> dict[str, float]:
         return evaluate(Lafita(weights, device, compiled=False), folder, task="handwriting").scores
