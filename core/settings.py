@@ -114,7 +114,7 @@ class HandwritingSettings(_Checked):
     drop_strays: bool = True
     """Leave out a line whose boxes and characters are, on the whole, doubtful."""
     prefer_words: bool = True
-    """Among a box's likeliest characters, favour those that make words with their neighbours."""
+    """Among a box's likeliest characters, favour common ones and those that make words."""
     look_closer: bool = True
     """A second network names and scores each box again, from the box's own pixels."""
 

@@ -86,6 +86,13 @@ def test_a_word_wins_only_where_the_picture_supports_it(chance, wins):
     assert weighed.sum(1) == pytest.approx([1, 1])
 
 
+@pytest.mark.parametrize(("chance", "wins"), [(0.4, True), (0.02, False)])
+def test_a_common_character_wins_only_where_the_picture_supports_it(chance, wins):
+    [weighed] = weigh(np.array([[ord("亨"), ord("的")]]), np.array([(1 - chance, chance)]))
+    assert (weighed[1] > 0.5) == wins
+    assert weighed.sum() == pytest.approx(1)
+
+
 def test_average_precision_worked_out_on_paper():
     def word(text, x, score):
         return Word(text, tuple(map(tuple, rectangle(x, 0, 10, 10))), score)

@@ -134,6 +134,7 @@ CHARACTERS = {
     "Box score filter": ([((0, 0, 40, 40), 0.04)], "啊"),
     "Suppressed": ([((0, 0, 40, 40), 0.6), ((0, 0, 95, 40), 0.9)], "啊"),
     "Left out as a stray": ([((0, 0, 40, 40), 0.2)], "啊"),
+    "Commoner character won": ([((0, 0, 40, 40), 0.9)], "旦"),
     "Near miss": ([((0, 0, 40, 40), 0.9)], "阿"),
     "Named wrong": ([((0, 0, 40, 40), 0.9)], "座"),
     "Character seen, none labelled": ([((0, 0, 40, 40), 0.9), ((100, 0, 140, 40), 0.9)], "啊"),
@@ -144,10 +145,11 @@ CHARACTERS = {
 def test_a_characters_cause(lafita, cause):
     rows, text = CHARACTERS[cause]
     boxes, scores = (np.array(column, float) for column in zip(*rows, strict=True))
-    guesses = np.tile([HANDWRITTEN_CHARACTERS.index(c) for c in "啊阿"], (len(rows), 1))
+    names, chances = ("旦且", (0.65, 0.35)) if text == "旦" else ("啊阿", (0.8, 0.1))
+    guesses = np.tile([HANDWRITTEN_CHARACTERS.index(c) for c in names], (len(rows), 1))
     analysis = lafita.analyse(lettered(""))
     analysis.sighting = Sighting(
-        Candidates(boxes, scores, scores, guesses, 0.8 - 0.7 * guesses), 1, {}
+        Candidates(boxes, scores, scores, guesses, np.tile(chances, (len(rows), 1))), 1, {}
     )
     result = analysis.read_handwriting()
     found = outcomes(predictions(result, False), [Label(rectangle(0, 0, 40, 40), text)])

@@ -65,7 +65,7 @@ def show_switches(settings: HandwritingSettings) -> None:
     )
     control(
         "handwriting.prefer_words",
-        help="Where a character is in doubt, the one that makes a word with its neighbours wins.",
+        help="Where a character is in doubt, common ones and those that make a word are favoured.",
     )
 
 

@@ -1,6 +1,7 @@
 """Names the step at which a word or a character was lost, from the trace."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -76,6 +77,9 @@ CAUSES = {
     ),
     "Left out as a stray": Cause(
         "handwriting", "A box fitted it, but its whole line was doubtful."
+    ),
+    "Commoner character won": Cause(
+        "handwriting", "It was named right, and then changed into a likelier character."
     ),
     "Near miss": Cause(
         "handwriting", "The box was right, and its character was among the likeliest five."
@@ -203,11 +207,15 @@ class WordDiagnosis:
 class CharacterDiagnosis:
     def __init__(self, analysis: Analysis, settings: Settings, result: Result) -> None:
         self._trace, self._words = analysis.trace_handwriting(settings), result.words
+        unweighed = replace(settings, handwriting=replace(settings.handwriting, prefer_words=False))
+        self._as_named = analysis.read_handwriting(unweighed).words
 
     def __call__(self, outcome: Outcome) -> str:
         if outcome.label is None:
             return "Character seen, none labelled"
         if outcome.found:
+            if self._as_named[outcome.predictions[0]].text == outcome.expected:
+                return "Commoner character won"
             others = self._words[outcome.predictions[0]].alternatives
             return "Near miss" if outcome.expected in dict(others) else "Named wrong"
         if _fits(self._trace.kept, bounds(outcome.polygon)):

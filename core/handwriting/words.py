@@ -1,4 +1,5 @@
-"""Weighs each box's likeliest characters by the words they would make with their neighbours."""
+"""Weighs each box's likeliest characters by how common they are, and by the words they would
+make with their neighbours."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -21,11 +22,14 @@ def pair_key(first: Array | int, second: Array | int) -> Array:
 
 def weigh(codes: Array, chances: Array) -> Array:
     """For a line's (characters, guesses) code points, their probabilities given the whole line."""
+    unlisted = (1 - chances.sum(1, keepdims=True)).clip(0)
+    chances = chances * _look_up("characters", "odds", codes, 1)
+    total = chances.sum(1, keepdims=True) + unlisted + 1e-12
+    chances, unlisted = chances / total, unlisted / total
     links = [_favour(one[:, None], other) for one, other in pairwise(codes)]
     ahead = _messages(chances, links)
     behind = _messages(chances[::-1], [link.T for link in reversed(links)])[::-1]
     weights = chances * ahead * behind
-    unlisted = (1 - chances.sum(1, keepdims=True)).clip(0)
     return weights / (weights.sum(1, keepdims=True) + unlisted + 1e-12)
 
 
@@ -39,14 +43,18 @@ def _messages(chances: Array, links: Sequence[Array]) -> Array:
 
 
 def _favour(first: Array, second: Array) -> Array:
-    keys, ratios = _table()
-    wanted = pair_key(first, second)
-    at = keys.searchsorted(wanted).clip(max=len(keys) - 1)
-    return np.where(keys[at] == wanted, np.minimum(1 + ratios[at] / 10, MOST_FAVOUR), 1)
+    """The table has ten times the ratio of a pair's frequency in words to that of a chance pair."""
+    ratios = _look_up("keys", "ratios", pair_key(first, second), 0)
+    return np.minimum(1 + ratios / 10, MOST_FAVOUR)
+
+
+def _look_up(keys: str, values: str, wanted: Array, otherwise: float) -> Array:
+    table = _table()
+    at = table[keys].searchsorted(wanted).clip(max=len(table[keys]) - 1)
+    return np.where(table[keys][at] == wanted, table[values][at].astype(float), otherwise)
 
 
 @cache
-def _table() -> tuple[Array, Array]:
-    """Each pair, with ten times the ratio of its frequency in words to that of a chance pair."""
+def _table() -> dict[str, Array]:
     with np.load(FILE) as file:
-        return file["keys"], file["ratios"].astype(float)
+        return dict(file)

@@ -12,6 +12,8 @@ from ..text.lexicon import FILE, is_word, key
 
 SIZES = {"ar": 250_000, "en": 150_000}
 LONGEST = 16
+EASING = 0.4
+"""The power of a character's frequency that counts, so that names and lists can be read too."""
 
 
 def arabic_and_english() -> None:
@@ -27,8 +29,8 @@ def arabic_and_english() -> None:
 
 
 def chinese_pairs() -> None:
-    """A pair's ratio compares it with two characters at random, eased toward equal odds for all,
-    since the network already favours common ones."""
+    """Each character's odds, which average 1. A pair's ratio compares it with two characters
+    drawn by those odds."""
     known = frozenset(COMMON_CHINESE).issuperset
     singles, pairs = defaultdict[str, float](float), defaultdict[tuple[str, str], float](float)
     for word, frequency in get_frequency_dict("zh").items():
@@ -38,7 +40,9 @@ def chinese_pairs() -> None:
             for pair in pairwise(word):
                 pairs[pair] += frequency
     total = sum(singles.values())
-    usual = {c: 0.3 * singles[c] / total + 0.7 / len(COMMON_CHINESE) for c in COMMON_CHINESE}
+    characters = sorted(COMMON_CHINESE)
+    odds = np.array([singles[c] / total * len(characters) + 0.01 for c in characters]) ** EASING
+    usual = dict(zip(characters, odds / odds.sum(), strict=True))
     ratios = {
         int(chinese.pair_key(ord(a), ord(b))): min(
             round(10 * count / total / (usual[a] * usual[b])), 255
@@ -47,7 +51,13 @@ def chinese_pairs() -> None:
     }
     keys = sorted(key for key, ratio in ratios.items() if ratio >= 3)
     table = np.array([ratios[key] for key in keys], np.uint8)
-    np.savez_compressed(chinese.FILE, keys=np.array(keys, np.uint32), ratios=table)
+    np.savez_compressed(
+        chinese.FILE,
+        keys=np.array(keys, np.uint32),
+        ratios=table,
+        characters=np.array([*map(ord, characters)], np.uint16),
+        odds=(odds / odds.mean()).astype(np.float16),
+    )
 
 
 if __name__ == "__main__":
