@@ -29,6 +29,8 @@ MAX_PIXELS = 16_000_000
 MAX_ZOOM = 3
 APART = 1.8
 """Characters this many times larger or smaller than the rest get a pass of their own."""
+SECOND_PASS = 1.3
+"""The photo is read again this many times larger. Each pass parts some characters that touch."""
 SPECKLED = 0.004
 SURE = HandwritingSettings(min_box_score=0.5, vote=False)
 _OUTPUTS = ("boxes", "strides", "scores", "classes", "chances")
@@ -57,7 +59,7 @@ def sight(model: Model, close_up: Model, pixels: Pixels) -> Sighting:
     probes = sorted(_probes(model, grey), key=lambda probe: -_evidence(probe.sure))
     if len(probes[0].sure):
         grey = 255 - grey if probes[0].inverted else grey
-        main = _main_pass(model, grey, probes[0])
+        main = _with_second_pass(model, grey, _main_pass(model, grey, probes[0]))
         found, zooms = _with_other_sizes(model, grey, main, probes)
     else:
         main = max((p.sighting for p in probes if p.whole and not p.inverted), key=lambda s: s.zoom)
@@ -77,6 +79,14 @@ def _main_pass(model: Model, grey: Array, best: _Probe) -> Sighting:
             break
         main = _look(model, grey, zoom)
     return main
+
+
+def _with_second_pass(model: Model, grey: Array, main: Sighting) -> Sighting:
+    zoom = SECOND_PASS * main.zoom
+    if zoom > _highest_zoom(grey):
+        return main
+    again = _look(model, grey, zoom).candidates
+    return replace(main, candidates=Candidates.joined([main.candidates, again]))
 
 
 def _with_other_sizes(
