@@ -152,6 +152,7 @@ class YoloNetwork(Network):
         best = scores.amax(1)
         # One cell is always taken, since a compiled graph cannot pass on an empty list.
         chosen = torch.nonzero(best >= best.max().clamp(max=CANDIDATE))[:, 0]
+        torch._check(chosen.shape[0] > 0)
         boxes = cells.boxes()[0, chosen]
         if self.namer:
             logits = self.namer(cells.levels, torch.zeros_like(chosen), boxes)

@@ -33,11 +33,10 @@ def convert(card: Card, weights: bytes, int8: bool) -> Any:
     outputs, example, shape = architecture_of(card).traced
     module = _Graph(load_network(card, weights), outputs).eval()
     pixels = torch.zeros(example, dtype=torch.uint8)
-    # With gradients on, Transformer layers keep to plain operations that can be converted.
-    with warnings.catch_warnings(action="ignore"), torch.enable_grad():
+    varying = {axis: torch.export.Dim.DYNAMIC for axis, size in enumerate(shape) if size < 0}
+    with warnings.catch_warnings(action="ignore"):
         graph = openvino.convert_model(
-            torch.jit.trace(module, pixels, check_trace=False),
-            example_input=pixels,
+            torch.export.export(module, (pixels,), dynamic_shapes=[varying]),
             input=[(openvino.PartialShape(list(shape)), openvino.Type.u8)],
         )
     for output, name in zip(graph.outputs, outputs, strict=True):
