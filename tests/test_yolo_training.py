@@ -12,6 +12,7 @@ from core.runtime.presets import PRESETS
 from core.text.charset import COMMON_CHINESE, HANDWRITTEN_CHARACTERS
 from core.text.scripts import is_chinese
 from core.training.balance import Balance
+from core.training.handwriting_data import PageMaker
 from core.training.handwriting_task import HandwritingTask
 from core.training.penmanship import pages
 from core.training.penmanship.glyphs import Strokes, read_glyphs
@@ -66,10 +67,13 @@ def test_a_pen_presses_harder_on_the_way_down_and_not_between_strokes(seed):
     assert pressure[left].sum() > pressure[right].sum()
 
 
-def test_training_is_told_the_odds_of_ideographs_but_not_of_marks():
+@pytest.mark.parametrize(("labelled", "odds"), [([], [1.5, 0.5, 1, 1]), ([NOTE.parent], [1] * 4)])
+def test_training_is_told_the_odds_of_composed_ideographs(strokes, tmp_path, labelled, odds):
+    sources = [make_source(str(folder)) for folder in (strokes, *labelled)]
+    balanced = Balance(PageMaker(sources, "八办，", 40, PhotoCache(tmp_path)))
     classes = torch.tensor([0] * 3000 + [1] * 1000 + [2, 3] * 500)
-    [logits] = Balance("八办，")(torch.zeros(1, 4), classes)
-    assert logits.exp().tolist() == pytest.approx([1.5, 0.5, 1, 1], abs=0.01)
+    [logits] = balanced(torch.zeros(1, 4), classes)
+    assert logits.exp().tolist() == pytest.approx(odds, abs=0.01)
 
 
 def test_a_tap_of_the_pen_is_a_dot(tmp_path):

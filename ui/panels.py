@@ -162,7 +162,7 @@ def _axes(index: int) -> tuple[str, str]:
 
 
 def _heading(title: str, key: Mapping[str, str]) -> str:
-    swatches = (f'<span style="color:{colour}">■</span> {name}' for name, colour in key.items())
+    swatches = (f'<span style="color:{c};stroke:#888">■</span> {name}' for name, c in key.items())
     return f'<b>{title}</b><br><span style="font-size:11px">{"  ".join(swatches) or " "}</span>'
 
 

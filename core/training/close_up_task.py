@@ -88,10 +88,11 @@ class CloseUpTask(Task):
         self.architecture = CloseUpArchitecture(**architecture)
         self.network = CloseUpNetwork(self.architecture)
         self.batch_sizes = {"cpu": 448, "cuda": 2048}
-        self._balanced = Balance(self.architecture.characters)
 
     def batches(self, sources: Sequence[Source], size: int, cache: PhotoCache) -> CloseUpBatches:
-        return CloseUpBatches(sources, size, self.architecture.characters, cache)
+        batches = CloseUpBatches(sources, size, self.architecture.characters, cache)
+        self._balanced = Balance(batches.pages)
+        return batches
 
     def losses(self, batch: dict[str, Tensor]) -> dict[str, Tensor]:
         with autocast(batch["pixels"].device):

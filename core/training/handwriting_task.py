@@ -35,12 +35,13 @@ class HandwritingTask(Task):
         self.architecture = HandwritingArchitecture(**architecture)
         self.network = YoloNetwork(self.architecture)
         self.batch_sizes = {"cpu": 12, "cuda": 96}
-        self._balanced = Balance(self.architecture.characters)
 
     def batches(
         self, sources: Sequence[Source], size: int, cache: PhotoCache
     ) -> HandwritingBatches:
-        return HandwritingBatches(sources, size, self.architecture.characters, cache)
+        batches = HandwritingBatches(sources, size, self.architecture.characters, cache)
+        self._balanced = Balance(batches.pages)
+        return batches
 
     def losses(self, batch: dict[str, Tensor]) -> dict[str, Tensor]:
         """`boxes` is (N, G, 4), and `classes` (N, G), with -1 where a picture has fewer."""
