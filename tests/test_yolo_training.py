@@ -67,7 +67,7 @@ def test_a_pen_presses_harder_on_the_way_down_and_not_between_strokes(seed):
     assert pressure[left].sum() > pressure[right].sum()
 
 
-@pytest.mark.parametrize(("labelled", "odds"), [([], [1.5, 0.5, 1, 1]), ([NOTE.parent], [1] * 4)])
+@pytest.mark.parametrize(("labelled", "odds"), [([], [1.5, 0.5, 1, 4]), ([NOTE.parent], [1] * 4)])
 def test_training_is_told_the_odds_of_composed_ideographs(strokes, tmp_path, labelled, odds):
     sources = [make_source(str(folder)) for folder in (strokes, *labelled)]
     balanced = Balance(PageMaker(sources, "八办，", 40, PhotoCache(tmp_path)))

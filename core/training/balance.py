@@ -8,6 +8,8 @@ from .handwriting_data import PageMaker
 
 HEAD_START = 5.0
 """Each character counts as seen this often before training begins."""
+NONE_ODDS = 4
+"""Wrong boxes are practised too. Taken at face value, they would win over an odd hand."""
 
 
 class Balance:
@@ -26,4 +28,6 @@ class Balance:
             return logits.float()
         self._seen += classes.cpu().bincount(minlength=len(self._seen))
         odds = self._seen / self._seen[self._ideographs].mean()
-        return logits.float() + torch.where(self._ideographs, odds.log(), 0).to(logits.device)
+        odds = torch.where(self._ideographs, odds, 1)
+        odds[-1] = NONE_ODDS
+        return logits.float() + odds.log().to(logits.device)
