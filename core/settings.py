@@ -110,7 +110,7 @@ class HandwritingSettings(_Checked):
     drop_nested: bool = True
     """It also removes those that lie mostly inside it or around it, such as its radicals."""
     vote: bool = True
-    """The boxes that it removed help to name its character."""
+    """The boxes that it removed help to place it and to name its character."""
     drop_strays: bool = True
     """Leave out a line whose boxes and characters are, on the whole, doubtful."""
     prefer_words: bool = True

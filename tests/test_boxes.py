@@ -30,7 +30,7 @@ def candidates(rows, chances=None):
 
 @given(squares)
 def test_suppression_accounts_for_every_box_and_leaves_no_overlap(rows):
-    settings = HandwritingSettings(drop_nested=False)
+    settings = HandwritingSettings(drop_nested=False, vote=False)
     trace = select(candidates(rows), settings)
     assert len(trace.weak) + len(trace.suppressed) + len(trace.kept) == len(rows)
     one, other, iou, _ = box_overlaps(trace.kept.boxes, trace.kept.boxes)
@@ -53,6 +53,12 @@ def test_suppressed_boxes_can_outvote_the_strongest():
     assert [
         select(found, HandwritingSettings(vote=on)).kept.classes[0, 0] for on in (True, False)
     ] == [1, 0]
+
+
+def test_suppressed_boxes_move_the_one_that_stays_by_their_scores():
+    found = candidates([(0, 0, 40, 0.9), (4, 0, 40, 0.3), (100, 0, 40, 0.5)])
+    kept = select(found, HandwritingSettings()).kept
+    assert kept.boxes.ravel() == pytest.approx([1, 0, 41, 40, 100, 0, 140, 40])
 
 
 @given(st.integers(1, 5), st.integers(3, 9), st.booleans(), st.floats(-0.08, 0.08), st.randoms())

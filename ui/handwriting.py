@@ -57,7 +57,7 @@ def show_switches(settings: HandwritingSettings) -> None:
     control(
         "handwriting.vote",
         disabled=off,
-        help="The boxes that were removed help to name the character that stays.",
+        help="The boxes that were removed help to place and name the one that stays.",
     )
     control(
         "handwriting.drop_strays",

@@ -89,14 +89,13 @@ def _removers(stronger: Array, weaker: Array, count: int) -> Array:
 
 
 def _vote(candidates: Candidates, boxes: Array, voters: Array) -> Candidates:
-    """Each of `boxes`' chances become the mean of its voters', weighted by their scores."""
+    """Each of `boxes` takes the mean of its voters' sides and chances, weighted by their scores."""
     weights = candidates.scores[voters]
+    weights = (weights / np.bincount(boxes, weights)[boxes])[:, None]
     same = candidates.classes[boxes][:, :, None] == candidates.classes[voters][:, None]
-    chances = np.zeros_like(candidates.chances)
-    np.add.at(
-        chances, boxes, (same * candidates.chances[voters][:, None]).sum(2) * weights[:, None]
-    )
-    chances /= np.bincount(boxes, weights, len(candidates)).clip(1e-9)[:, None]
+    sides, chances = np.zeros_like(candidates.boxes), np.zeros_like(candidates.chances)
+    np.add.at(sides, boxes, candidates.boxes[voters] * weights)
+    np.add.at(chances, boxes, (same * candidates.chances[voters][:, None]).sum(2) * weights)
     order = np.argsort(-chances, axis=1, kind="stable")
     classes, chances = (np.take_along_axis(x, order, 1) for x in (candidates.classes, chances))
-    return replace(candidates, classes=classes, chances=chances)
+    return replace(candidates, boxes=sides, classes=classes, chances=chances)
