@@ -73,6 +73,13 @@ def test_reading_order_depends_on_the_layout_alone(rows, columns, down, slope, r
     assert vertical == down
 
 
+@given(st.integers(0, 5), st.integers(6, 34))
+def test_a_box_across_two_neighbours_breaks_no_line(place, shift):
+    lefts = sorted([*range(0, 280, 40), 40 * place + shift])
+    boxes = np.array([(left, 0, left + 40, 40) for left in lefts], float)
+    assert reading_order(boxes) == ([list(range(8))], False)
+
+
 def test_a_comma_stays_in_its_line():
     boxes = [
         (0, 0, 40, 40),

@@ -17,6 +17,8 @@ from .words import weigh
 
 MAX_GAP = 2.6
 """In characters. Squared paper and punctuation leave wide gaps."""
+CORE = 0.1
+"""The share of its width by which a character is linked, so that an overlap breaks no line."""
 STRAY = 0.25
 DOWNWARD = 0.86
 """Text runs down if characters are, by this ratio, nearer to those below than to those beside."""
@@ -76,8 +78,9 @@ def reading_order(boxes: Array) -> tuple[list[list[int]], bool]:
 def _chains(boxes: Array, small: Array) -> list[list[int]]:
     """Marks sit high or low, so lines are found without them, and each joins the nearest."""
     large = np.flatnonzero(~small)
-    strips = [Strip.from_outline(corners(box)) for box in boxes[large]]
-    chains = [large[chain].tolist() for chain in group_into_lines(strips, MAX_GAP)]
+    inset = (boxes[:, 2:3] - boxes[:, :1]) * (1 - CORE) / 2 * (1, 0, -1, 0)
+    strips = [Strip.from_outline(corners(box)) for box in (boxes + inset)[large]]
+    chains = [large[chain].tolist() for chain in group_into_lines(strips, MAX_GAP + 0.7)]
     centres = (boxes[:, :2] + boxes[:, 2:]) / 2
     chain_of = {index: chain for chain in chains for index in chain}
     points = shapely.points(centres * (1, 2))
