@@ -26,8 +26,7 @@ CHECKS = (
     ("words/arabic-dev", Settings(reader="patch"), {"word_accuracy": 50.0}),
     ("evarest/dev", Settings(reader="pan-lstm"), {"end_to_end_f": 50.0}),
     ("evarest/dev", Settings(reader="pan-bilstm"), {"end_to_end_f": 50.0}),
-    # The floor for mAP50 only guards against a fall: its target, 92, is not reached.
-    ("handwriting/lines-dev", Settings(), {"map50": 88.5, "character_accuracy": 88.0}),
+    ("handwriting/lines-dev", Settings(), {"map50": 92.0, "character_accuracy": 88.0}),
     ("handwriting/exam-lines", Settings(), {"character_accuracy": 70.0}),
 )
 QUEUE_FLOOR = 60.0

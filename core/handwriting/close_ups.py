@@ -73,4 +73,4 @@ def _agreed(found: Candidates, chances: Array, none: Array) -> Candidates:
     count = found.classes.shape[1]
     classes = np.argpartition(-both, range(count), axis=1)[:, :count]
     likeliest = np.take_along_axis(both, classes, 1)
-    return replace(found, scores=(1 - none).clip(0), classes=classes, chances=likeliest)
+    return replace(found, scores=(1 - none) ** 2, classes=classes, chances=likeliest)
