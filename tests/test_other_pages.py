@@ -12,6 +12,9 @@ def test_the_handwriting_page(page):
     page.get_by_role("link", name="Handwriting").click()
     lines = page.locator(".handwritten p")
     expect(lines.first).to_have_text("小明你好")
+    page.wait_for_function(
+        "[...document.fonts].some((f) => f.family.includes('Kai') && f.status === 'loaded')"
+    )
     expect(page.locator(".likeliest th")).to_have_count(5)
     for name in ("Before suppression", "The level that fired", "GAM", "EMA-S", "EMA-M"):
         expect(page.get_by_role("img", name=name)).to_be_attached()

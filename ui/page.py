@@ -4,8 +4,10 @@ from pathlib import Path
 
 import numpy as np
 import streamlit as st
+from streamlit.components import v1
 
 from core import Lafita, LafitaError
+from core.export import CHINESE_FONT
 from core.home import default_weights, taught_weights, weights_name
 from core.runtime.cards import SHIPPED_WEIGHTS
 
@@ -25,6 +27,7 @@ def set_up(title: str, summary: str) -> Lafita:
     """Draw the masthead and load the models. If they cannot be loaded, say so and stop."""
     st.set_page_config(f"{title} · Lafita", ICON, layout="wide")
     st.session_state.page = title
+    v1.declare_component("fonts", path=CHINESE_FONT.parent)  # Serves the folder, for style.css.
     st.html(Path(__file__).with_name("style.css"))
     st.html(f"<script>{asset('keep_zoom.js')}</script>", unsafe_allow_javascript=True)
     with st.container(horizontal=True, vertical_alignment="center", key="navigation"):

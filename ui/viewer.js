@@ -5,6 +5,8 @@ const LABELS_AT_MOST = 14;
 const RESTING_PHOTO = 0.55;
 
 const redrawAll = () => stage.panels.forEach((draw) => draw());
+const FONT = '"Lafita Kai", sans-serif';
+document.fonts.onloadingdone = redrawAll;
 
 /** A picture from a data URI, and its cells once they are asked for. */
 function picture(uri) {
@@ -60,7 +62,7 @@ function drawLabels(context, shapes, toCanvas, width, height) {
     .filter((shape) => shape.always)
     .map((shape) => [shape.text, ...toCanvas(shape.points[0], shape.points[1])])
     .filter(([, x, y]) => x >= 0 && y >= 0 && x <= width && y <= height);
-  context.font = "11px sans-serif";
+  context.font = `11px ${FONT}`;
   const taken = [];
   for (const [text, x, y] of placed.slice(0, LABELS_AT_MOST)) {
     const size = context.measureText(text).width + 6;
@@ -82,7 +84,7 @@ function drawCaptions(context, shapes, toCanvas) {
     const both = room > 3.6 * 11;
     const [text, size] = both ? [whole, Math.min(room / 3.6, 22)] : [whole.split(" ")[0], Math.min(0.6 * room, 14)];
     if (size < 7) continue;
-    context.font = `${size}px sans-serif`;
+    context.font = `${size}px ${FONT}`;
     const y = Math.max(top - 1.25 * size, 0);
     context.fillStyle = colour;
     context.fillRect(left, y, context.measureText(text).width + 2, 1.25 * size);
