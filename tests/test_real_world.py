@@ -99,7 +99,8 @@ def test_bad_files_are_refused_under_a_memory_cap_and_in_any_locale(tmp_path):
 
 
 @posix
-def test_a_full_disk_gets_one_line():
+def test_a_full_disk_gets_one_line(monkeypatch):
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
     with open("/dev/full", "w") as full:
         done = subprocess.run(
             [browser.LAFITA, "read", ROAD_SIGN], stdout=full, stderr=subprocess.PIPE, text=True

@@ -30,11 +30,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
     log.handlers = [logging.StreamHandler()]
     log.setLevel(logging.INFO)
     try:
-        return int(args.run(args))
+        try:
+            return int(args.run(args))
+        finally:
+            _flush()
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:  # The reader of our output has finished, as `head` does.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     except ModuleNotFoundError as error:
         if error.name not in ("wordfreq", "fontTools"):
@@ -47,3 +49,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except (LafitaError, OSError) as error:
         print(f"lafita: {error}", file=sys.stderr)
         return 2
+
+
+def _flush() -> None:
+    """What cannot be written is dropped, or Python would try again as it exits, and say so."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise
