@@ -2,8 +2,11 @@
 
 import io
 import logging
+import math
+import operator
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import cv2
@@ -38,10 +41,28 @@ def convert(card: Card, weights: bytes, int8: bool) -> Any:
         graph = openvino.convert_model(
             torch.export.export(module, (pixels,), dynamic_shapes=[varying]),
             input=[(openvino.PartialShape(list(shape)), openvino.Type.u8)],
+            extension=_size_arithmetic(),
         )
     for output, name in zip(graph.outputs, outputs, strict=True):
         output.get_tensor().set_names({name})
     return _quantise(graph) if int8 else graph
+
+
+def _size_arithmetic() -> list[Any]:
+    """Some of timm's backbones work out their padding in ways that OpenVINO has no rule for."""
+    ops = openvino.opset13
+    rules: dict[object, Callable[..., Any]] = {
+        operator.truediv: ops.divide,
+        math.ceil: lambda x: ops.convert(ops.ceiling(x), "i64"),
+        torch.sym_max: lambda x, y: ops.convert(ops.maximum(x, y), "i64"),
+    }
+
+    def apply(rule: Callable[..., Any], node: Any) -> Any:
+        given = (ops.convert(node.get_input(i), "f32") for i in range(node.get_input_size()))
+        return rule(*given).outputs()
+
+    extension = openvino.frontend.ConversionExtension
+    return [extension(str(function), partial(apply, rule)) for function, rule in rules.items()]
 
 
 def _quantise(graph: Any) -> Any:
