@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -207,14 +208,18 @@ class WordDiagnosis:
 class CharacterDiagnosis:
     def __init__(self, analysis: Analysis, settings: Settings, result: Result) -> None:
         self._trace, self._words = analysis.trace_handwriting(settings), result.words
-        unweighed = replace(settings, handwriting=replace(settings.handwriting, prefer_words=False))
-        self._as_named = analysis.read_handwriting(unweighed).words
+        self._analysis, self._settings = analysis, settings
+
+    @cached_property
+    def _unweighed(self) -> Result:
+        switches = replace(self._settings.handwriting, prefer_words=False)
+        return self._analysis.read_handwriting(replace(self._settings, handwriting=switches))
 
     def __call__(self, outcome: Outcome) -> str:
         if outcome.label is None:
             return "Character seen, none labelled"
         if outcome.found:
-            if self._as_named[outcome.predictions[0]].text == outcome.expected:
+            if self._unweighed.words[outcome.predictions[0]].text == outcome.expected:
                 return "Commoner character won"
             others = self._words[outcome.predictions[0]].alternatives
             return "Near miss" if outcome.expected in dict(others) else "Named wrong"

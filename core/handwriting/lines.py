@@ -80,6 +80,7 @@ def _chains(boxes: Array, small: Array) -> list[list[int]]:
     large = np.flatnonzero(~small)
     inset = (boxes[:, 2:3] - boxes[:, :1]) * (1 - CORE) / 2 * (1, 0, -1, 0)
     strips = [Strip.from_outline(corners(box)) for box in (boxes + inset)[large]]
+    # Cores stand about 0.7 of a line's height further apart than their boxes.
     chains = [large[chain].tolist() for chain in group_into_lines(strips, MAX_GAP + 0.7)]
     centres = (boxes[:, :2] + boxes[:, 2:]) / 2
     chain_of = {index: chain for chain in chains for index in chain}

@@ -10,7 +10,7 @@ from numpy.random import Generator
 from ...arrays import Array
 from ..augment import log_uniform
 from .glyphs import Glyph, Scan
-from .pressure import NO_INK, pressed
+from .pressure import pressed
 from .variation import bent
 
 FINE = 2
@@ -18,7 +18,8 @@ FINE = 2
 MOST_INK = 0.42
 """The share of its square that a character's lines may take. More would be a blot."""
 _SHIFT = 3
-_PRESSURES = (NO_INK, 0.42, 0.64, 0.86)
+_PRESSURES = (0.42, 0.64, 0.86)
+"""Where one shade of ink gives way to the next."""
 
 
 @dataclass(frozen=True)
@@ -61,8 +62,8 @@ class Mark:
         length = np.hypot(*(pieces[:, 1] - pieces[:, 0]).T).sum() + 1
         width = FINE * min(pen.width * unit, MOST_INK * max(*self.size_wh, unit / 2) ** 2 / length)
         fixed = (((pieces + corner) * FINE - 0.5) * 2**_SHIFT).astype(np.int32)
-        levels = np.digitize(pressure, _PRESSURES[1:])
-        for level, share in enumerate(np.arange(len(_PRESSURES)) / (len(_PRESSURES) - 1)):
+        levels = np.digitize(pressure, _PRESSURES)
+        for level, share in enumerate(np.arange(len(_PRESSURES) + 1) / len(_PRESSURES)):
             lines: Any = fixed[levels == level]
             dark = 255 * pen.darkness * (pen.lightness + (1 - pen.lightness) * share)
             thickness = max(round(width * (0.45 + 0.55 * share) - 0.5), 1)
